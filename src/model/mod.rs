@@ -1,0 +1,15 @@
+//! The vocabulary that every stage shares. Nothing here does I/O.
+
+mod expectation;
+mod outcome;
+mod problem;
+mod rules;
+mod scoring;
+mod verdict;
+
+pub use expectation::*;
+pub use outcome::*;
+pub use problem::*;
+pub use rules::*;
+pub use scoring::*;
+pub use verdict::*;
