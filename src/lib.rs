@@ -2,6 +2,7 @@
 
 pub mod bundle;
 pub mod contest;
+pub mod export;
 pub mod files;
 pub mod function;
 pub mod grade;
