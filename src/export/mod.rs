@@ -3,8 +3,10 @@
 mod csv;
 pub mod diff;
 mod github;
+mod html;
 mod json;
 mod junit;
+mod standings;
 
 use std::fs::File;
 use std::io::Read;
@@ -15,7 +17,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 pub use self::github::annotations;
+pub use self::html::details_each;
 pub use self::json::json;
+pub use self::standings::{Mark, Standings};
 use crate::files;
 use crate::model::{Findings, Outcome};
 
@@ -45,7 +49,7 @@ struct Format {
     render: fn(&Report) -> Result<String>,
 }
 
-const FORMATS: [&Format; 3] = [&json::FORMAT, &junit::FORMAT, &csv::FORMAT];
+const FORMATS: [&Format; 4] = [&json::FORMAT, &junit::FORMAT, &html::FORMAT, &csv::FORMAT];
 
 /// The file that `--report` names.
 #[derive(Clone, Debug)]
@@ -91,8 +95,7 @@ impl Destination {
             return !self.path.exists();
         }
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        let opening = self.format.opening.trim_start_matches('\u{feff}');
-        start.is_empty() || squeeze(&crate::text::decode(&start)).starts_with(&squeeze(opening))
+        start.is_empty() || squeeze(&crate::text::decode(&start)).starts_with(&squeeze(self.format.opening))
     }
 }
 
