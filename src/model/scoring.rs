@@ -1,9 +1,91 @@
-//! Groups of cases and their points.
+//! Groups of cases and their points. Every format's scheme is one tree of [`Group`]s.
 
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::{Case, CaseResult, Credit, Outcome, Verdict};
+use crate::text;
+
 #[derive(Clone, Debug)]
-pub struct Scoring {}
+pub struct Scoring {
+    pub root: Group,
+    pub style: Style,
+    /// The best total there is, which is the lowest when the aim is to minimise.
+    pub best: Option<f64>,
+}
+
+/// The points on which formats disagree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Points past a group's maximum are cut off.
+    Plain,
+    /// They are a judge error, and a rejected solution scores nothing.
+    KattisLegacy,
+    /// They are a judge error, as are points past a case's worth or for a rejected case.
+    Kattis2025,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub name: String,
+    pub members: Vec<Member>,
+    pub max: Option<f64>,
+    pub aggregate: Aggregate,
+    pub acceptance: Acceptance,
+    pub part: Part,
+    /// What a failed case earns.
+    pub reject_score: f64,
+    /// Whether the members after a rejected one are left out.
+    pub stops_at_failure: bool,
+    /// Earlier groups that must be accepted for this one to score.
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    /// A case with no worth of its own must get its points from the checker.
+    Case {
+        name: String,
+        worth: Option<f64>,
+    },
+    Group(Group),
+}
+
+/// How a group's points follow from its members'.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aggregate {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// The group's maximum if it is accepted, else nothing.
+    PassFail,
+    /// The sum if the group is accepted, else nothing.
+    CompleteSum,
+}
+
+/// Which members must be accepted for a group to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Acceptance {
+    #[default]
+    All,
+    Any,
+    Always,
+}
+
+/// The part that a group plays in its parent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Part {
+    #[default]
+    Scored,
+    /// It earns nothing, but its failures count against the solution.
+    Unscored,
+    /// It earns nothing, and its failures do not count.
+    Ignored,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Score {
@@ -17,4 +99,303 @@ pub struct GroupScore {
     pub name: String,
     pub points: f64,
     pub max: Option<f64>,
+}
+
+/// What a case or a group came to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mark {
+    pub accepted: bool,
+    pub points: f64,
+}
+
+/// The marks of one solution.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    pub total: Mark,
+    /// Every group that was reached, by name.
+    pub groups: HashMap<String, Mark>,
+    /// How the checker's scores broke the format's rules.
+    pub fault: Option<String>,
+}
+
+impl Scoring {
+    /// Sub-folders with points. Each earns its points times the share of its worst case.
+    pub fn from_points(points: BTreeMap<String, f64>, cases: &[Case]) -> Result<Self> {
+        let mut groups = Vec::new();
+        for (name, points) in points {
+            ensure!(points.is_finite() && points >= 0.0, "the points of `{name}` must be 0 or more");
+            let name = name.trim_end_matches('/').to_owned();
+            let (max, aggregate) = (Some(points), Aggregate::Min);
+            groups.push(Group { name, max, aggregate, stops_at_failure: true, ..Group::default() });
+        }
+        groups.sort_by_cached_key(|group| text::natural_key(&group.name));
+        let folders: Vec<_> = groups.iter().map(|group| text::fold_name(&group.name) + "/").collect();
+        for case in cases {
+            let name = text::fold_name(&case.name);
+            let holders = groups.iter_mut().zip(&folders).filter(|(_, folder)| name.starts_with(*folder));
+            if let Some((group, _)) = holders.max_by_key(|(_, folder)| folder.len()) {
+                group.members.push(Member::Case { name: case.name.clone(), worth: group.max });
+            }
+        }
+        for Group { name, members, .. } in &groups {
+            let known = cases.iter().filter_map(|case| Some(case.name.rsplit_once('/')?.0));
+            ensure!(
+                !members.is_empty(),
+                "`{name}` has points, but is not a sub-folder with cases{}",
+                text::suggestion(name, known)
+            );
+        }
+        Ok(Self::sum_of(groups))
+    }
+
+    /// The plain sum of some groups.
+    pub fn sum_of(groups: Vec<Group>) -> Self {
+        let max = groups.iter().map(|group| group.max).sum::<Option<f64>>().map(tidy);
+        let members = groups.into_iter().map(Member::Group).collect();
+        Self { root: Group { members, max, ..Group::default() }, style: Style::Plain, best: max }
+    }
+
+    /// The verdict of the first failing case that counts, and the score. A case that was not run earns nothing.
+    pub fn judge(&self, results: &[CaseResult]) -> (Verdict, Score) {
+        let marks = self.marks(results);
+        let verdict =
+            if marks.fault.is_some() { Verdict::Je } else { Outcome::verdict_of(&self.counted(results)) };
+        let mut groups = Vec::new();
+        self.root.list_scores(&marks, &mut groups);
+        (verdict, Score { points: marks.total.points, max: self.root.max, groups })
+    }
+
+    /// The results without those of ignored groups, unless nothing else was run.
+    pub fn counted(&self, results: &[CaseResult]) -> Vec<CaseResult> {
+        let ignored = self.root.groups().filter(|group| group.part == Part::Ignored);
+        let ignored: Vec<_> = ignored.flat_map(|group| &group.members).flat_map(Member::cases).collect();
+        let counts =
+            |result: &&CaseResult| result.verdict == Verdict::Je || !ignored.contains(&&*result.name);
+        let counted: Vec<_> = results.iter().filter(counts).cloned().collect();
+        if counted.is_empty() { results.to_vec() } else { counted }
+    }
+
+    pub fn marks(&self, results: &[CaseResult]) -> Marks {
+        let results = results.iter().map(|result| (result.name.as_str(), result)).collect();
+        let mut marker = Marker { style: self.style, results, marks: Marks::default() };
+        let mut total = marker.group(&self.root);
+        if self.style == Style::KattisLegacy && !total.accepted {
+            total.points = 0.0;
+        }
+        Marks { total, ..marker.marks }
+    }
+
+    /// The cases that can no longer change the score once `failed` has failed.
+    pub fn ruled_out_by(&self, failed: &CaseResult) -> Vec<&str> {
+        let mut cases = Vec::new();
+        if !self.style.goes_on_after(failed) {
+            self.root.rule_out(&failed.name, &mut cases);
+        }
+        cases
+    }
+}
+
+impl Style {
+    /// Whether a failed case has partial credit that a later case of its group may still lower.
+    fn goes_on_after(self, failed: &CaseResult) -> bool {
+        self == Self::Plain
+            && matches!(failed.credit, Some(Credit::Fraction(n) | Credit::Points(n)) if n > 0.0)
+    }
+}
+
+impl Group {
+    pub fn groups(&self) -> impl Iterator<Item = &Group> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(group) => Some(group),
+            Member::Case { .. } => None,
+        })
+    }
+
+    /// Lists the groups that hold cases and can score.
+    fn list_scores(&self, marks: &Marks, list: &mut Vec<GroupScore>) {
+        for group in self.groups().filter(|group| group.part == Part::Scored) {
+            if group.groups().count() < group.members.len() && group.max != Some(0.0) {
+                let points = marks.groups.get(&group.name).map_or(0.0, |mark| mark.points);
+                list.push(GroupScore { name: group.name.clone(), points, max: group.max });
+            }
+            group.list_scores(marks, list);
+        }
+    }
+
+    /// Returns whether the failure of that case is sure to reject this group.
+    fn rule_out<'a>(&'a self, failed: &str, cases: &mut Vec<&'a str>) -> bool {
+        let rejected = self.members.iter().position(|member| match member {
+            Member::Case { name, .. } => name == failed,
+            Member::Group(group) => group.rule_out(failed, cases) && group.part == Part::Scored,
+        });
+        if let Some(place) = rejected.filter(|_| self.stops_at_failure) {
+            cases.extend(self.members[place + 1..].iter().flat_map(Member::cases));
+        }
+        rejected.is_some() && self.acceptance == Acceptance::All
+    }
+}
+
+impl Member {
+    fn cases(&self) -> Vec<&str> {
+        match self {
+            Self::Case { name, .. } => vec![name],
+            Self::Group(group) => group.members.iter().flat_map(Self::cases).collect(),
+        }
+    }
+}
+
+/// One walk over the tree.
+struct Marker<'a> {
+    style: Style,
+    results: HashMap<&'a str, &'a CaseResult>,
+    marks: Marks,
+}
+
+impl Marker<'_> {
+    fn group(&mut self, group: &Group) -> Mark {
+        let passed = |name: &String| self.marks.groups.get(name).is_some_and(|mark| mark.accepted);
+        if !group.requires.iter().all(passed) {
+            return Mark::default();
+        }
+        let mut marks = Vec::new();
+        for member in &group.members {
+            let mark = match member {
+                Member::Case { name, worth } => self.case(name, *worth, group),
+                Member::Group(inner) if inner.part == Part::Scored => self.group(inner),
+                Member::Group(inner) => {
+                    self.group(inner);
+                    continue;
+                }
+            };
+            marks.push(mark);
+            let goes_on = self.style == Style::Plain && mark.points > 0.0;
+            if group.stops_at_failure && !mark.accepted && !goes_on {
+                break;
+            }
+        }
+        let mut mark = combine(group, &marks);
+        if let Some(max) = group.max.filter(|&max| mark.points > max) {
+            if self.style != Style::Plain && !same_points(mark.points, max) {
+                let name = if group.name.is_empty() { "the solution" } else { &group.name };
+                self.blame(format!("{name} got {} points, which is past its maximum of {max}", mark.points));
+            }
+            mark.points = max;
+        }
+        self.marks.groups.insert(group.name.clone(), mark);
+        mark
+    }
+
+    fn case(&mut self, name: &str, worth: Option<f64>, group: &Group) -> Mark {
+        let result = self.results.get(name);
+        let accepted = result.is_some_and(|result| result.verdict == Verdict::Ac);
+        let credit = result.and_then(|result| result.credit);
+        let points = match credit {
+            Some(Credit::Points(points)) => Some(points),
+            Some(Credit::Fraction(share)) => worth.map(|worth| worth * share),
+            None if accepted => worth,
+            None => Some(group.reject_score),
+        };
+        if group.part == Part::Scored {
+            let strict = self.style == Style::Kattis2025 && credit.is_some();
+            match points {
+                None => self.blame(format!("the checker wrote no score.txt for {name}, which needs one")),
+                Some(_) if strict && (!accepted || group.aggregate == Aggregate::PassFail) => {
+                    self.blame(format!("the checker gave a score for {name}, which cannot have one"));
+                }
+                Some(points)
+                    if strict && (points < 0.0 || worth.is_some_and(|worth| points > worth + 1e-6)) =>
+                {
+                    self.blame(format!("the checker gave {name} {points} points, which is out of its range"));
+                }
+                Some(_) => {}
+            }
+        }
+        Mark { accepted, points: points.unwrap_or(0.0) }
+    }
+
+    fn blame(&mut self, fault: String) {
+        self.marks.fault.get_or_insert(fault);
+    }
+}
+
+fn combine(group: &Group, marks: &[Mark]) -> Mark {
+    if marks.is_empty() {
+        return Mark { accepted: true, points: 0.0 };
+    }
+    let accepted = match group.acceptance {
+        Acceptance::All => marks.iter().all(|mark| mark.accepted),
+        Acceptance::Any => marks.iter().any(|mark| mark.accepted),
+        Acceptance::Always => true,
+    };
+    let points = marks.iter().map(|mark| mark.points);
+    let points = match group.aggregate {
+        Aggregate::PassFail | Aggregate::CompleteSum if !accepted => 0.0,
+        Aggregate::PassFail => group.max.unwrap_or(0.0),
+        Aggregate::Sum | Aggregate::CompleteSum => points.sum(),
+        Aggregate::Average => points.sum::<f64>() / marks.len() as f64,
+        Aggregate::Min => points.fold(f64::INFINITY, f64::min),
+        Aggregate::Max => points.fold(f64::NEG_INFINITY, f64::max),
+    };
+    Mark { accepted, points: tidy(points) }
+}
+
+/// Rounds away the noise of adding up fractions, so that seven sevenths of 100 are 100.
+fn tidy(points: f64) -> f64 {
+    if points.abs() < 1e6 { (points * 1e9).round() / 1e9 + 0.0 } else { points }
+}
+
+/// Whether two scores agree to the six decimals that graders print.
+pub fn same_points(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-6
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Data;
+    use Verdict::{Ac, Tle, Wa};
+
+    const NAMES: [&str; 5] = ["sample", "g2/a", "g2/b", "G10/a", "G10/b"];
+
+    fn scoring(points: &[(&str, f64)]) -> Result<Scoring> {
+        let cases = NAMES.map(|name| Case::new(name, Data::bytes(""), None));
+        Scoring::from_points(points.iter().map(|&(name, points)| (name.into(), points)).collect(), &cases)
+    }
+
+    fn results(verdicts: &[Verdict]) -> Vec<CaseResult> {
+        NAMES.iter().zip(verdicts).map(|(name, &verdict)| CaseResult::new(name, verdict, "")).collect()
+    }
+
+    #[test]
+    fn a_folder_earns_its_points_only_when_all_of_it_passes() {
+        let scoring = scoring(&[("g10", 70.0), ("g2", 30.0)]).unwrap();
+        let (verdict, score) = scoring.judge(&results(&[Ac, Ac, Ac, Tle, Wa]));
+        assert_eq!((verdict, score.points, score.max), (Tle, 30.0, Some(100.0)));
+        let groups: Vec<_> = score.groups.iter().map(|group| (group.name.as_str(), group.points)).collect();
+        assert_eq!(groups, [("g2", 30.0), ("g10", 0.0)]);
+        assert_eq!(scoring.judge(&results(&[Ac, Ac, Ac, Ac])).1.points, 30.0, "G10/b was not run");
+        assert_eq!(scoring.judge(&results(&[Wa, Ac, Ac, Ac, Ac])).0, Wa);
+    }
+
+    #[test]
+    fn a_folder_earns_the_share_of_its_worst_case() {
+        let mut results = results(&[Ac, Wa, Wa]);
+        results[1].credit = Some(Credit::Fraction(0.5));
+        results[2].credit = Some(Credit::Fraction(0.25));
+        assert_eq!(scoring(&[("g2", 40.0)]).unwrap().judge(&results).1.points, 10.0);
+    }
+
+    #[test]
+    fn senseless_points_are_refused() {
+        assert!(scoring(&[("g2", -1.0)]).is_err());
+        assert!(scoring(&[("g2", f64::NAN)]).is_err());
+        assert!(scoring(&[("g22", 1.0)]).unwrap_err().to_string().ends_with("did you mean `g2`?"));
+    }
+
+    #[test]
+    fn a_failure_rules_out_only_the_rest_of_its_group() {
+        let scoring = scoring(&[("g10", 70.0), ("g2", 30.0)]).unwrap();
+        assert_eq!(scoring.ruled_out_by(&CaseResult::new("g2/a", Wa, "")), ["g2/b"]);
+        assert!(scoring.ruled_out_by(&CaseResult::new("g2/b", Wa, "")).is_empty());
+    }
 }
