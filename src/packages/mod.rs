@@ -7,6 +7,8 @@ mod cph;
 mod glob;
 mod kattis;
 mod polygon;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 use std::fs;

@@ -121,7 +121,7 @@ impl Metadata {
             custom_score: has("score"),
             validator_flags: file.validator_flags.list,
             limits: Limits {
-                time: time.unwrap_or(resolution),
+                time: time.unwrap_or(Limits::default().time),
                 memory: mebibytes(given.memory.unwrap_or(2048.0), "memory")?,
                 output: Some(mebibytes(given.output.unwrap_or(8.0), "output")?),
             },
