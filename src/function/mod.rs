@@ -1,1 +1,322 @@
-//! Function.
+//! Function-style problems: a bare class is judged as TopCoder or LeetCode would take it.
+//!
+//! A case file holds the site's literals ([`literal`]) or the plain form ([`plain`]). Both are read
+//! here, once, into values. Programs see only the plain form, so each language's driver
+//! ([`languages`], with its source under `drivers/`) stays small. What a program prints is read back
+//! into values and compared as such ([`compare`]). [`import`] turns a pasted statement into a problem.
+
+mod code;
+mod compare;
+mod import;
+mod languages;
+mod literal;
+mod plain;
+mod signature;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+
+pub use self::import::{Example, Imported, import};
+pub use self::languages::Driver;
+use self::plain::Layout;
+use self::signature::Method;
+use self::value::{Call, Misread, Type, Value};
+use crate::model::Tolerance;
+use crate::text;
+
+/// The largest case file or result. Its values are held in memory, at up to 12 times its size.
+const MAX_BYTES: usize = 64 << 20;
+
+/// What `problem.toml` says about a function-style problem.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub class: Option<String>,
+    /// One method, or a design problem's constructor and methods.
+    pub signature: Vec<String>,
+    pub result_order: Order,
+    /// The argument that a `void` method changes.
+    pub result_argument: Option<String>,
+    pub url: Option<String>,
+    pub tolerance: Option<f64>,
+}
+
+/// Whether the order of a result's items counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Order {
+    #[default]
+    Exact,
+    /// Not in the outermost collection.
+    Any,
+    /// Not at any level.
+    AnyDeep,
+}
+
+/// An input or an expected result in the plain form.
+#[derive(Clone, Debug)]
+pub struct Plain {
+    pub bytes: Vec<u8>,
+    /// Whether its file held literals.
+    pub was_literal: bool,
+}
+
+/// A wrong result. The two texts are short, and in the form that the expected one was written in.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub message: String,
+    pub expected: String,
+    pub actual: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    class: String,
+    /// The one method, or a design problem's constructor followed by its methods.
+    methods: Vec<Method>,
+    is_design: bool,
+    /// The index of the argument that stands for a `void` method's result.
+    changed: Option<usize>,
+    order: Order,
+    site: Site,
+    /// Whether solutions get LeetCode's imports unasked.
+    implicit_imports: bool,
+    tolerance: Tolerance,
+}
+
+/// Whose habits a problem follows. LintCode's are LeetCode's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Site {
+    TopCoder,
+    LeetCode,
+}
+
+impl Function {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        ensure!(settings.signature.len() <= 255, "`signature` lists more than 255 methods");
+        let methods = settings.signature.iter().map(|signature| {
+            let shown = || text::printable(&text::shorten(signature, 80));
+            Method::parse(signature).with_context(|| format!("cannot use the signature `{}`", shown()))
+        });
+        Self::with_methods(methods.collect::<Result<_>>()?, settings)
+    }
+
+    fn with_methods(mut methods: Vec<Method>, settings: &Settings) -> Result<Self> {
+        let first =
+            methods.first().context("`signature` is empty; write one such as \"int add(int a, int b)\"")?;
+        let is_design = methods.len() > 1;
+        let class = match &settings.class {
+            Some(class) => class.clone(),
+            None if is_design => first.name.clone(),
+            None => "Solution".into(),
+        };
+        ensure!(code::is_name(&class), "`class` must be a plain name, such as \"Solution\"");
+        if is_design {
+            put_constructor_first(&mut methods, &class, settings.class.is_some())?;
+        }
+        let url = settings.url.as_deref().unwrap_or_default().to_lowercase();
+        let names = |site| url.split(['/', '.', '-']).any(|part| part == site);
+        let is_like_leetcode = names("leetcode") || names("lintcode") || class == "Solution" || is_design;
+        let site = if names("topcoder") || !is_like_leetcode { Site::TopCoder } else { Site::LeetCode };
+        let function = Self {
+            changed: changed_argument(&methods, settings.result_argument.as_deref())?,
+            tolerance: match (settings.tolerance, site) {
+                (Some(error), _) => Tolerance::either(error),
+                (None, Site::TopCoder) => Tolerance::either(1e-9),
+                (None, Site::LeetCode) => Tolerance { absolute: 1e-5, ..Tolerance::either(1e-9) },
+            },
+            implicit_imports: !names("topcoder"),
+            order: settings.result_order,
+            class,
+            methods,
+            is_design,
+            site,
+        };
+        ensure!(
+            function.order == Order::Exact || function.returns_collection(),
+            "`result-order` needs a result that is an array, a List or a Set; remove it"
+        );
+        Ok(function)
+    }
+
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// Reads a case's input in either form. A tidy plain one is passed on unchanged.
+    pub fn plain_input(&self, text: &[u8], file: &str) -> Result<Plain> {
+        let mut literals = literal::Reader::new(text);
+        either_form(
+            (text, file),
+            || literals.calls(self).and_then(|calls| literals.finish().map(|()| calls)),
+            |layout| plain::Reader::new(text, layout).calls(self),
+            |calls| plain::write_calls(self, calls),
+        )
+    }
+
+    /// Reads the expected result for `input`, in either form.
+    pub fn plain_expected(&self, input: &Plain, text: &[u8], file: &str) -> Result<Plain> {
+        let types = self.result_types(&self.series(input));
+        let mut literals = literal::Reader::new(text);
+        either_form(
+            (text, file),
+            || literals.results(self, &types).and_then(|results| literals.finish().map(|()| results)),
+            |layout| plain::Reader::new(text, layout).results(&types),
+            |results| plain::write_results(&types, results),
+        )
+    }
+
+    /// The input in the form that its case was written in.
+    pub fn shown_input(&self, input: &Plain) -> String {
+        match input.was_literal.then(|| plain::Reader::new(&input.bytes, Layout::Lines).calls(self)) {
+            Some(Ok(calls)) => literal::write_calls(self, &calls),
+            _ => String::from_utf8_lossy(&input.bytes).into_owned(),
+        }
+    }
+
+    /// Holds what a program printed against the expected result.
+    pub fn compare(&self, input: &Plain, expected: &Plain, actual: &[u8]) -> Option<Mismatch> {
+        let calls = self.series(input);
+        let types = self.result_types(&calls);
+        let wanted = read_results(&expected.bytes, &types, Layout::LinesOrLess);
+        let found = read_results(actual, &types, Layout::Lines);
+        let message = match (&wanted, &found) {
+            (Err(fault), _) => format!("the expected output is not a result in the plain form: {fault}"),
+            (_, Err(_)) if actual.is_empty() => "it printed no result".into(),
+            (_, Err(fault)) => format!("the output is not a result in the plain form: {fault}"),
+            (Ok(wanted), Ok(found)) => (0..types.len()).find_map(|index| {
+                let difference = compare::difference(self, types[index], &wanted[index], &found[index])?;
+                Some(
+                    self.place(calls.get(index).map(|call| (index, call)), &difference.path)
+                        + &difference.message,
+                )
+            })?,
+        };
+        let shown = |results: Result<Vec<Value>, String>, bytes: &[u8]| match results {
+            Ok(results) if expected.was_literal => literal::write_results(self, &results),
+            _ => String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_BYTES)]).into_owned(),
+        };
+        let (expected, actual) = compare::excerpts(&shown(wanted, &expected.bytes), &shown(found, actual));
+        Some(Mismatch { message, expected, actual })
+    }
+
+    /// How a message starts: "result[2]: " or "call 4, get(2): ".
+    fn place(&self, call: Option<(usize, &Call)>, path: &str) -> String {
+        let method = &self.methods[call.map_or(0, |(_, call)| call.method)];
+        match (call, self.changed) {
+            (Some((index, call)), _) => {
+                let arguments = method.list(|at, _| literal::write(self.site, &call.arguments[at]));
+                let arguments = text::printable(&text::shorten(&arguments, 40));
+                format!("call {}, {}({arguments}){path}: ", index + 1, method.name)
+            }
+            (_, Some(changed)) => format!("{}{path}: ", method.parameters[changed].name),
+            _ if path.is_empty() => String::new(),
+            _ => format!("result{path}: "),
+        }
+    }
+
+    /// A design problem's calls. For another problem there are none, and the input is not read.
+    fn series(&self, input: &Plain) -> Vec<Call> {
+        let read = |layout| plain::Reader::new(&input.bytes, layout).calls(self);
+        let calls = self.is_design.then(|| read(Layout::LinesOrLess).or_else(|_| read(Layout::Words)).ok());
+        calls.flatten().unwrap_or_default()
+    }
+
+    fn result_types(&self, series: &[Call]) -> Vec<&Type> {
+        let first = &self.methods[0];
+        match self.changed {
+            Some(changed) => vec![&first.parameters[changed].ty],
+            None if self.is_design => series.iter().map(|call| &self.methods[call.method].result).collect(),
+            None => vec![&first.result],
+        }
+    }
+
+    fn returns_collection(&self) -> bool {
+        let results = self.methods.iter().map(|method| &method.result);
+        results.chain(self.result_types(&[])).any(|ty| matches!(ty, Type::Many(..)))
+    }
+
+    /// Finds the method that a design problem's call names. The constructor comes first, and only then.
+    fn method_called(&self, index: usize, at: usize, name: Option<&[u8]>) -> Result<usize, Misread> {
+        let allowed = if index == 0 { 0..1 } else { 1..self.methods.len() };
+        allowed.clone().find(|&method| Some(self.methods[method].name.as_bytes()) == name).ok_or_else(|| {
+            let names: Vec<_> = self.methods[allowed].iter().map(|method| &*method.name).collect();
+            Misread::new(at, &format!("a call of `{}`", names.join("` or `")), name)
+        })
+    }
+}
+
+fn put_constructor_first(methods: &mut Vec<Method>, class: &str, class_is_given: bool) -> Result<()> {
+    ensure!(
+        class_is_given || methods[0].result == Type::Void && class.starts_with(char::is_uppercase),
+        "a list of signatures starts with the constructor, such as \"LRUCache(int capacity)\", or needs `class`"
+    );
+    let constructor = methods.iter().position(|method| [class, "__init__", "new"].contains(&&*method.name));
+    let parameters = constructor.map(|at| methods.remove(at).parameters).unwrap_or_default();
+    methods.insert(0, Method { name: class.to_owned(), parameters, result: Type::Void });
+    for (index, method) in methods.iter().enumerate() {
+        let is_repeated = methods[..index].iter().any(|other| other.name == method.name);
+        ensure!(
+            !is_repeated,
+            "`signature` has two methods named `{}`; calls could not tell them apart",
+            method.name
+        );
+    }
+    Ok(())
+}
+
+fn changed_argument(methods: &[Method], name: Option<&str>) -> Result<Option<usize>> {
+    let [Method { result: Type::Void, parameters, name: method }] = methods else {
+        ensure!(name.is_none(), "`result-argument` is only for a single method that is `void`; remove it");
+        return Ok(None);
+    };
+    let changeable = || parameters.iter().enumerate().filter(|(_, parameter)| parameter.ty.item().is_some());
+    match (changeable().find(|(_, parameter)| name.is_none_or(|name| parameter.name == name)), name) {
+        (Some((index, _)), _) => Ok(Some(index)),
+        (None, Some(name)) => bail!(
+            "`result-argument` must name an array, collection, list or tree that `{method}` takes{}",
+            text::suggestion(name, changeable().map(|(_, parameter)| &parameter.name))
+        ),
+        (None, None) => {
+            bail!("`{method}` returns nothing and takes nothing that it could change; give its result a type")
+        }
+    }
+}
+
+/// Reads a case file as literals if all of it is that, and otherwise as the plain form.
+fn either_form<T>(
+    (text, file): (&[u8], &str),
+    read_literals: impl FnOnce() -> Result<T, Misread>,
+    read_plain: impl Fn(Layout) -> Result<T, Misread>,
+    write: impl FnOnce(&T) -> Vec<u8>,
+) -> Result<Plain> {
+    ensure!(text.len() <= MAX_BYTES, "{file} is larger than a function-style case's limit of 64 MiB");
+    let literal_fault = match read_literals() {
+        Ok(values) => return Ok(Plain { bytes: write(&values), was_literal: true }),
+        Err(fault) => fault,
+    };
+    let error = |fault: Misread| anyhow!("{file}, {}", fault.describe(text));
+    let bytes = match read_plain(Layout::Lines) {
+        Ok(_) => text.to_vec(),
+        // The looser layouts would take many a broken literal for a string.
+        Err(_) if literal::resembles(text) => return Err(error(literal_fault)),
+        Err(fault) => match read_plain(Layout::LinesOrLess) {
+            Ok(_) => text.to_vec(),
+            Err(_) => write(&read_plain(Layout::Words).map_err(|_| error(fault))?),
+        },
+    };
+    Ok(Plain { bytes, was_literal: false })
+}
+
+/// Reads printed results. Layout counts only where there are strings, since it tells them apart.
+fn read_results(text: &[u8], types: &[&Type], layout: Layout) -> Result<Vec<Value>, String> {
+    if text.len() > MAX_BYTES {
+        return Err("it is larger than the limit of 64 MiB".into());
+    }
+    let has_text = types.iter().any(|ty| matches!(ty.leaf(), Type::String | Type::Char));
+    plain::Reader::new(text, if has_text { layout } else { Layout::Words })
+        .results(types)
+        .map_err(|fault| fault.describe(text))
+}

@@ -1,0 +1,126 @@
+//! TopCoder's statements: a Definition block, then numbered examples that end in `Returns:`.
+
+use anyhow::{Context, Result};
+
+use super::{Draft, Statement, after, lines, read_input};
+use crate::function::code::is_name;
+use crate::function::signature::Method;
+use crate::function::{Function, Settings, Site};
+
+pub fn read(text: &str) -> Result<Option<Statement<'_>>> {
+    let name = |labels: [&str; 2]| labels.iter().flat_map(|label| fields(text, label)).find_map(first_name);
+    let Some(class) = name(["Class", "Class name"]) else { return Ok(None) };
+    let mut notes = Vec::new();
+    let written = fields(text, "Method signature")
+        .chain(fields(text, "Method signature (be sure your method is public)"));
+    let signature = match written.filter_map(|rest| rest.split_inclusive(')').next()).last() {
+        Some(signature) => Method::parse(signature),
+        None => {
+            let Some(method) = name(["Method", "Method name"]) else { return Ok(None) };
+            from_parts(text, method)
+        }
+    };
+    let method = signature
+        .or_else(|fault| name(["Method", "Method name"]).map_or(Err(fault), |name| from_parts(text, name)));
+    let method = method.context("cannot read the statement's Definition")?;
+    if method.parameters.first().is_some_and(|first| first.name == "arg1") {
+        notes.push("the Definition does not name the parameters, so they are arg1, arg2 and so on".into());
+    }
+    let function = Function::with_methods(vec![method], &Settings::default())?;
+    Ok(Some(Statement {
+        site: Site::TopCoder,
+        class: class.to_owned(),
+        examples: examples(text, &function),
+        methods: function.methods,
+        limits: limit(text, "Time limit (s)", "time-limit", "s")
+            + &limit(text, "Memory limit (MB)", "memory-limit", "MiB"),
+        notes,
+    }))
+}
+
+/// The text after each `label:`. Depending on the browser, a value is on its label's line or the next.
+fn fields<'a>(text: &'a str, label: &str) -> impl Iterator<Item = &'a str> {
+    text.match_indices(':').filter_map(move |(colon, _)| {
+        let before = text[..colon].trim_end();
+        let (earlier, found) = before.split_at_checked(before.len().checked_sub(label.len())?)?;
+        let is_label = found.eq_ignore_ascii_case(label) && found.starts_with(char::is_uppercase);
+        let value = text[colon + 1..].trim_start();
+        (is_label && !earlier.ends_with(char::is_alphanumeric))
+            .then(|| &value[..value.floor_char_boundary(1000)])
+    })
+}
+
+fn first_name(value: &str) -> Option<&str> {
+    value.split_whitespace().next().filter(|word| is_name(word))
+}
+
+/// The signature from the `Parameters:` and `Returns:` lines.
+fn from_parts(text: &str, method: &str) -> Result<Method> {
+    let line = |label| {
+        let value = fields(text, label).next().with_context(|| format!("it has no `{label}:` line"))?;
+        let value = value.split("Returns:").next().and_then(|value| value.lines().next());
+        // Python's types are written `tuple (integer)` and `long integer`.
+        let value = value.unwrap_or_default().replace("long integer", "long");
+        anyhow::Ok(value.replace("tuple (", "vector<").replace(')', ">"))
+    };
+    Method::parse(&format!("{} {method}({})", line("Returns")?, line("Parameters")?))
+}
+
+fn limit(text: &str, label: &str, key: &str, unit: &str) -> String {
+    let amount = fields(text, label).find_map(|value| value.split_whitespace().next()?.parse::<f64>().ok());
+    let amount = amount.filter(|amount| (0.001..1e6).contains(amount));
+    amount.map(|amount| format!("{key} = \"{amount}{unit}\"\n")).unwrap_or_default()
+}
+
+/// Each `Returns:` that is followed by a value ends an example.
+fn examples<'a>(text: &'a str, function: &Function) -> Vec<Draft<'a>> {
+    let mut drafts = Vec::new();
+    // The offsets at which this example's arguments may start, and its number if it has one.
+    let mut starts = Vec::new();
+    let mut number = None;
+    for (at, line) in lines(text) {
+        let rest = line.trim_start();
+        let offset = |rest: &str| at + line.len() - rest.len();
+        if let Some((label, rest)) = heading(rest) {
+            (starts, number) = (vec![offset(rest)], Some(label));
+        } else if !rest.is_empty() {
+            starts.push(at);
+        }
+        let Some(returns) = line.find("Returns:").map(|column| at + column) else { continue };
+        let output = &text[returns..];
+        let is_definition = after(output, "Returns:").is_some_and(|value| {
+            let word = value.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+            !["", "true", "false", "True", "False"].contains(&word)
+        });
+        if !is_definition {
+            starts.truncate(if number.is_some() { 1 } else { usize::MAX });
+            // Without a number above them, the arguments start at the nearest line from which they can be read.
+            let mut tried = starts.iter().rev().take(500).filter_map(|&start| text.get(start..returns));
+            let nearest = tried.clone().next();
+            drafts.push(Draft {
+                name: format!(
+                    "example {}",
+                    number.map_or_else(|| (drafts.len() + 1).to_string(), str::to_owned)
+                ),
+                input: tried
+                    .find(|input| read_input(function, input).is_ok())
+                    .or(nearest)
+                    .unwrap_or_default(),
+                output: Some(output),
+            });
+        }
+        (starts, number) = (Vec::new(), None);
+    }
+    drafts
+}
+
+/// Splits `0)`, `Example 1:` or `E1:` into the number and what follows.
+fn heading(line: &str) -> Option<(&str, &str)> {
+    let named = after(line, "Example").or_else(|| line.strip_prefix('E')).map(str::trim_start);
+    let numbered = named.unwrap_or(line);
+    let (number, rest) = numbered.split_at(numbered.bytes().take_while(u8::is_ascii_digit).count());
+    let rest = rest
+        .strip_prefix(')')
+        .or_else(|| named.and(rest.strip_prefix(':').or(rest.trim().is_empty().then_some(rest))))?;
+    (!number.is_empty()).then_some((number, rest))
+}

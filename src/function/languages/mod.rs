@@ -1,0 +1,184 @@
+//! Wraps a user's class in a program, and writes the class that a user starts from.
+
+mod cpp;
+mod java;
+mod python;
+mod rust;
+
+use anyhow::Result;
+
+use super::Function;
+use super::code::{Code, Declaration};
+use super::signature::Method;
+use super::value::{Container, Type};
+
+/// The sources of a program that reads the plain form, calls the user's class and prints its result.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    /// Each file's name and text.
+    pub files: Vec<(String, String)>,
+    /// The file to compile or run.
+    pub entry: String,
+    /// The file that holds the user's text, with its line numbers kept.
+    pub user_file: String,
+}
+
+struct Language {
+    /// Whether the source has a starting point of its own.
+    has_main: fn(&Code) -> bool,
+    reads_stdin: fn(&Code) -> bool,
+    /// Whether `two_sum` serves for `twoSum`.
+    allows_snake_case: bool,
+    driver: fn(&Class) -> Driver,
+    starter: fn(&Function) -> String,
+}
+
+/// A user's source, matched up with the problem's signatures.
+struct Class<'a> {
+    function: &'a Function,
+    code: &'a Code<'a>,
+    /// `None` for a bare function.
+    name: Option<&'a str>,
+    /// One for each of the problem's methods.
+    methods: Vec<Target<'a>>,
+}
+
+/// A method that the driver calls.
+struct Target<'a> {
+    /// The signature, with each `Set` as the collection that the user chose for it.
+    method: Method,
+    /// Missing if the source seems not to have it, which is left for the compiler to say.
+    declaration: Option<&'a Declaration<'a>>,
+}
+
+/// Ends the line of each call, where a compiler will quote it if the class does not fit.
+const CALL_NOTE: &str = "// the call that problem.toml's class and signature ask for";
+
+impl Function {
+    /// The driver for a source, or `None` if it is a stdin/stdout program of its own.
+    pub fn driver(&self, language_name: &str, source: &str) -> Result<Option<Driver>> {
+        let Some(language) = language(language_name) else { return Ok(None) };
+        let code = Code::new(source, matches!(language_name, "python" | "pypy"));
+        let definitions = code.definitions();
+        let methods: Vec<_> =
+            self.methods.iter().map(|method| language.target(method, &definitions)).collect();
+        // TopCoder takes no Rust, so there the class has LeetCode's name as often as its own.
+        let names = [Some(self.class()), (language_name == "rust" && !self.is_design).then_some("Solution")];
+        let defined = names.into_iter().flatten().find(|name| code.defines(name));
+        let declared = methods.iter().filter_map(|target| target.declaration).next_back();
+        let is_own_program = if (language.has_main)(&code) {
+            // A `main` that reads no input beside the class only tries it out, and the site ignores it.
+            (language.reads_stdin)(&code) || defined.is_none() || declared.is_none()
+        } else {
+            // A script needs no `main`.
+            matches!(language_name, "python" | "pypy") && defined.is_none() && declared.is_none()
+        };
+        let is_bare = !self.is_design && declared.is_some_and(|declaration| declaration.is_bare);
+        let name = defined.or((!is_bare).then_some(self.class()));
+        Ok((!is_own_program)
+            .then(|| (language.driver)(&Class { function: self, code: &code, name, methods })))
+    }
+
+    /// A class that compiles and has yet to be filled in, or `None` for a language with no driver.
+    pub fn starter(&self, language_name: &str) -> Option<String> {
+        language(language_name).map(|language| (language.starter)(self))
+    }
+
+    /// Whether a signature has this type, alone or in a collection.
+    fn uses(&self, leaf: &Type) -> bool {
+        self.methods.iter().flat_map(Method::types).any(|ty| ty.leaf() == leaf)
+    }
+
+    fn is_constructor(&self, method: &Method) -> bool {
+        self.is_design && method.name == self.class
+    }
+}
+
+fn language(name: &str) -> Option<&'static Language> {
+    match name {
+        "rust" => Some(&rust::LANGUAGE),
+        "cpp" => Some(&cpp::LANGUAGE),
+        "java" => Some(&java::LANGUAGE),
+        "python" | "pypy" => Some(&python::LANGUAGE),
+        _ => None,
+    }
+}
+
+impl Language {
+    fn target<'a>(&self, method: &Method, definitions: &'a [Declaration<'a>]) -> Target<'a> {
+        let fold = |name: &str| name.replace('_', "").to_lowercase();
+        let declaration = definitions
+            .iter()
+            .filter(|found| {
+                found.name == method.name
+                    || self.allows_snake_case
+                        && found.name.contains('_')
+                        && fold(found.name) == fold(&method.name)
+            })
+            // A helper may share the name.
+            .min_by_key(|found| {
+                let differs = (found.parameters.len() != method.parameters.len(), found.name != method.name);
+                (found.name.starts_with('_'), differs, found.is_bare)
+            });
+        let mut method = method.clone();
+        if let Some(Ok(theirs)) = declaration.map(Method::declared) {
+            for (ours, theirs) in method.parameters.iter_mut().zip(&theirs.parameters) {
+                adopt_sets(&mut ours.ty, &theirs.ty);
+            }
+            adopt_sets(&mut method.result, &theirs.result);
+        }
+        Target { method, declaration }
+    }
+}
+
+/// Sites disagree on what a `Set` is in each language, so any collection may stand for one.
+fn adopt_sets(ours: &mut Type, theirs: &Type) {
+    if let (Type::Many(container, item), Type::Many(their_container, their_item)) = (ours, theirs) {
+        if container.is_set() {
+            *container = *their_container;
+        }
+        adopt_sets(item, their_item);
+    }
+}
+
+impl Class<'_> {
+    /// Whether the driver must define this node type, which the sites supply.
+    fn lacks(&self, node: &Type) -> bool {
+        let name = node.to_string();
+        (self.function.uses(node) || self.code.has(&name)) && !self.code.defines(&name)
+    }
+
+    /// The index and type of the argument to print in place of a result.
+    fn changed(&self) -> Option<(usize, &Type)> {
+        self.function.changed.map(|index| (index, &self.methods[0].method.parameters[index].ty))
+    }
+}
+
+/// Lines of generated code, each indented by `levels` of four spaces.
+fn indent(levels: usize, code: &str) -> String {
+    code.lines().map(|line| format!("{}{line}", "    ".repeat(levels)).trim_end().to_owned() + "\n").collect()
+}
+
+fn files<const N: usize>(files: [(&str, String); N]) -> Vec<(String, String)> {
+    files.into_iter().map(|(name, text)| (name.to_owned(), text)).collect()
+}
+
+/// A type as the Java and Python drivers are told it: a letter for each collection, then one for the items.
+fn shape(ty: &Type) -> String {
+    let letter = match ty {
+        Type::Many(Container::Array, item) => return format!("A{}", shape(item)),
+        Type::Many(Container::List, item) => return format!("L{}", shape(item)),
+        Type::Many(Container::Set, item) => return format!("S{}", shape(item)),
+        Type::Many(Container::SortedSet, item) => return format!("O{}", shape(item)),
+        Type::Void => 'v',
+        Type::Int => 'i',
+        Type::Long => 'l',
+        Type::Double => 'd',
+        Type::Boolean => 'b',
+        Type::Char => 'c',
+        Type::String => 's',
+        Type::ListNode => 'n',
+        Type::TreeNode => 't',
+    };
+    letter.into()
+}

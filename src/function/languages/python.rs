@@ -1,0 +1,81 @@
+//! Python, with `List`, `deque`, `heappush` and the rest of LeetCode's names supplied.
+
+use super::{Class, Driver, Language, files, indent, shape};
+use crate::function::code::Code;
+use crate::function::signature::Method;
+use crate::function::value::Type;
+use crate::function::{Function, Site};
+
+pub const LANGUAGE: Language = Language {
+    has_main: |code| reads_stdin(code) || code.has("__name__ = =") || code.has("def main ("),
+    reads_stdin,
+    allows_snake_case: true,
+    driver,
+    starter,
+};
+
+/// Those that a method or parameter in another language is likely to be named.
+const KEYWORDS: &[&str] = &["as", "def", "del", "from", "global", "in", "is", "lambda", "pass", "with"];
+
+fn reads_stdin(code: &Code) -> bool {
+    ["stdin", "fileinput", "open ( 0", "read ( 0", "\"/dev/stdin\"", "'/dev/stdin'"]
+        .iter()
+        .any(|sign| code.has(sign))
+        || code.find_all("input (").any(|index| !matches!(code.token(index.wrapping_sub(1)), "." | "def"))
+}
+
+fn driver(class: &Class) -> Driver {
+    let Class { function, name, .. } = class;
+    let (entry, user_file) = ("judge_driver.py", "judge_solution.py");
+    let mut methods = String::new();
+    for target in &class.methods {
+        let method = &target.method;
+        let defined = target.declaration.map_or(&*method.name, |declaration| declaration.name);
+        let parameters = method.list(|_, parameter| format!("{:?}", shape(&parameter.ty)));
+        methods +=
+            &format!("{:?}: ({defined:?}, [{parameters}], {:?}), ", method.name, shape(&method.result));
+    }
+    let truth = |truth| if truth { "True" } else { "False" };
+    let main = format!(
+        "{}\n\nmain({user_file:?}, {:?}, {{{methods}}}, changed={}, imports={})\n",
+        include_str!("../drivers/python/plain.py"),
+        name.unwrap_or_default(),
+        function.changed.map_or("None".into(), |index| index.to_string()),
+        truth(function.implicit_imports),
+    );
+    Driver {
+        files: files([(entry, main), (user_file, class.code.text.to_owned())]),
+        entry: entry.into(),
+        user_file: user_file.into(),
+    }
+}
+
+fn spell(ty: &Type) -> String {
+    match ty {
+        Type::Void => "None".into(),
+        Type::Int | Type::Long => "int".into(),
+        Type::Double => "float".into(),
+        Type::Boolean => "bool".into(),
+        Type::Char | Type::String => "str".into(),
+        Type::ListNode | Type::TreeNode => format!("Optional[{ty}]"),
+        Type::Many(container, item) if container.is_set() => format!("Set[{}]", spell(item)),
+        Type::Many(_, item) => format!("List[{}]", spell(item)),
+    }
+}
+
+fn starter(function: &Function) -> String {
+    let methods: Vec<_> = function.methods.iter().map(|method| indent(1, &stub(function, method))).collect();
+    let head =
+        if function.site == Site::TopCoder { "from typing import List, Optional, Set\n\n\n" } else { "" };
+    format!("{head}class {}:\n{}", function.class, methods.join("\n"))
+}
+
+fn stub(function: &Function, method: &Method) -> String {
+    let identifier = |name: &str| format!("{name}{}", if KEYWORDS.contains(&name) { "_" } else { "" });
+    let parameters =
+        method.list(|_, parameter| format!("{}: {}", identifier(&parameter.name), spell(&parameter.ty)));
+    let comma = if parameters.is_empty() { "" } else { ", " };
+    let name = if function.is_constructor(method) { "__init__".into() } else { identifier(&method.name) };
+    let body = if method.result == Type::Void { "pass" } else { "raise NotImplementedError" };
+    format!("def {name}(self{comma}{parameters}) -> {}:\n    {body}", spell(&method.result))
+}
