@@ -4,14 +4,11 @@ use super::signature::Method;
 use super::value::{Call, Misread, Type, Value, blank_length, skip_blanks};
 use super::{Function, Site, plain};
 
-/// Whether a text that fits neither form was probably meant as literals.
-pub fn resembles(text: &[u8]) -> bool {
-    text.split(|&byte| byte == b'\n').any(|line| {
-        let mut reader = Reader::new(line);
-        reader.labels();
-        reader.name().is_some()
-            || [b"[", b"{", b"\"", b"'", "“".as_bytes()].iter().any(|start| reader.rest().starts_with(start))
-    })
+/// Whether a text starts as literals do.
+pub fn starts(text: &[u8]) -> bool {
+    let mut reader = Reader::new(text);
+    reader.labels();
+    reader.name().is_some() || ["[", "{", "\"", "'", "“"].iter().any(|start| reader.eat(start.as_bytes()))
 }
 
 pub struct Reader<'a> {

@@ -298,14 +298,12 @@ fn either_form<T>(
         Err(fault) => fault,
     };
     let error = |fault: Misread| anyhow!("{file}, {}", fault.describe(text));
-    let bytes = match read_plain(Layout::Lines) {
+    // The looser layouts would take many a broken literal for strings.
+    let layout = if literal::starts(text) { Layout::Lines } else { Layout::LinesOrLess };
+    let bytes = match read_plain(layout) {
         Ok(_) => text.to_vec(),
-        // The looser layouts would take many a broken literal for a string.
-        Err(_) if literal::resembles(text) => return Err(error(literal_fault)),
-        Err(fault) => match read_plain(Layout::LinesOrLess) {
-            Ok(_) => text.to_vec(),
-            Err(_) => write(&read_plain(Layout::Words).map_err(|_| error(fault))?),
-        },
+        Err(_) if text.split(|&byte| byte == b'\n').any(literal::starts) => return Err(error(literal_fault)),
+        Err(fault) => write(&read_plain(Layout::Words).map_err(|_| error(fault))?),
     };
     Ok(Plain { bytes, was_literal: false })
 }

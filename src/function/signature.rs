@@ -50,6 +50,11 @@ impl Method {
             .and_then(|(open, close)| code.declaration(open, close))
             .context("it should look like `int[] twoSum(int[] nums, int target)`")?;
         ensure!(code.find_all("(").count() == 1, "it holds several methods; write them as a list of strings");
+        let is_constructor = declaration.name.starts_with(char::is_uppercase);
+        ensure!(
+            is_constructor || code.has("def") || code.has("fn") || !meaningful(declaration.result).is_empty(),
+            "it has no type for its result; write one, or `void`, before the name"
+        );
         Self::declared(&declaration)
     }
 

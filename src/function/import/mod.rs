@@ -1,6 +1,8 @@
 //! Turns a pasted TopCoder or LeetCode statement into a problem.
 
 mod leetcode;
+#[cfg(test)]
+mod tests;
 mod topcoder;
 
 use anyhow::{Context, Result, ensure};

@@ -7,6 +7,9 @@ use crate::function::code::is_name;
 use crate::function::signature::Method;
 use crate::function::{Function, Settings, Site};
 
+/// How many lines an example's arguments may span.
+const MAX_LINES: usize = 500;
+
 pub fn read(text: &str) -> Result<Option<Statement<'_>>> {
     let name = |labels: [&str; 2]| labels.iter().flat_map(|label| fields(text, label)).find_map(first_name);
     let Some(class) = name(["Class", "Class name"]) else { return Ok(None) };
@@ -79,39 +82,43 @@ fn examples<'a>(text: &'a str, function: &Function) -> Vec<Draft<'a>> {
     let mut starts = Vec::new();
     let mut number = None;
     for (at, line) in lines(text) {
-        let rest = line.trim_start();
         let offset = |rest: &str| at + line.len() - rest.len();
-        if let Some((label, rest)) = heading(rest) {
+        if let Some((label, rest)) = heading(line.trim_start()) {
             (starts, number) = (vec![offset(rest)], Some(label));
-        } else if !rest.is_empty() {
+        } else if !line.trim().is_empty() {
             starts.push(at);
         }
-        let Some(returns) = line.find("Returns:").map(|column| at + column) else { continue };
-        let output = &text[returns..];
-        let is_definition = after(output, "Returns:").is_some_and(|value| {
-            let word = value.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-            !["", "true", "false", "True", "False"].contains(&word)
-        });
-        if !is_definition {
-            starts.truncate(if number.is_some() { 1 } else { usize::MAX });
-            // Without a number above them, the arguments start at the nearest line from which they can be read.
-            let mut tried = starts.iter().rev().take(500).filter_map(|&start| text.get(start..returns));
-            let nearest = tried.clone().next();
-            drafts.push(Draft {
-                name: format!(
-                    "example {}",
-                    number.map_or_else(|| (drafts.len() + 1).to_string(), str::to_owned)
-                ),
-                input: tried
-                    .find(|input| read_input(function, input).is_ok())
-                    .or(nearest)
-                    .unwrap_or_default(),
-                output: Some(output),
-            });
+        let Some((before, value)) = split_at_result(line) else { continue };
+        let output = &text[offset(value)..];
+        // The Definition has a type there, and prose has words.
+        let word = output.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        if ["", "true", "false", "True", "False"].contains(&word) {
+            // The arguments start at the nearest line from which they can be read.
+            let mut inputs =
+                starts.iter().rev().take(MAX_LINES).filter_map(|&start| text.get(start..at + before.len()));
+            let whole = inputs.clone().next_back().filter(|_| number.is_some());
+            let input = inputs.find(|input| read_input(function, input).is_ok()).or(whole);
+            let name =
+                format!("example {}", number.map_or_else(|| (drafts.len() + 1).to_string(), str::to_owned));
+            if input.is_some() || line.contains("Returns:") {
+                drafts.push(Draft { name, input: input.unwrap_or(before), output: Some(output) });
+            }
         }
         (starts, number) = (Vec::new(), None);
     }
     drafts
+}
+
+/// Splits a line at `Returns:`, or at what older statements have for it, unless that is in a string.
+fn split_at_result(line: &str) -> Option<(&str, &str)> {
+    let (mut in_string, mut previous) = (false, ' ');
+    line.char_indices().find_map(|(at, c)| {
+        in_string ^= c == '"' && previous != '\\' && (in_string || previous != '\'');
+        previous = if previous == '\\' { ' ' } else { c };
+        let marks = ["Returns:", "Returns ", "Return:", "==>"];
+        let value = marks.iter().find_map(|mark| after(&line[at..], mark)).filter(|_| !in_string)?;
+        Some((&line[..at], value))
+    })
 }
 
 /// Splits `0)`, `Example 1:` or `E1:` into the number and what follows.

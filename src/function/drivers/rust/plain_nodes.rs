@@ -5,7 +5,10 @@ const MAX_NODES: usize = 1_000_000;
 
 impl Plain for Option<Box<crate::ListNode>> {
     fn read(input: &mut Input) -> Self {
-        i32::read_many(input).into_iter().rev().fold(None, |next, val| Some(Box::new(crate::ListNode { val, next })))
+        i32::read_many(input)
+            .into_iter()
+            .rev()
+            .fold(None, |next, val| Some(Box::new(crate::ListNode { val, next })))
     }
 
     fn write(&self, out: &mut String) {
@@ -18,7 +21,8 @@ impl Plain for Option<Rc<RefCell<crate::TreeNode>>> {
     fn read(input: &mut Input) -> Self {
         input.line();
         let mut nodes = input.line().split_ascii_whitespace().map(|word| {
-            (word != "null").then(|| Rc::new(RefCell::new(crate::TreeNode { val: parse(word), left: None, right: None })))
+            (word != "null")
+                .then(|| Rc::new(RefCell::new(crate::TreeNode { val: parse(word), left: None, right: None })))
         });
         let root = nodes.next().flatten();
         let mut parents = VecDeque::from_iter(root.clone());
