@@ -1,0 +1,169 @@
+//! Arithmetic in bounds and counts.
+//!
+//! It works on spans, not on numbers: a hidden name has no one value while an input is being read,
+//! and no name has one while the spec is being parsed.
+
+/// Results stop growing here, so that no later sum can overflow.
+pub const HUGE: i128 = 10i128.pow(37);
+
+/// The integers from `low` to `high`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub low: i128,
+    pub high: i128,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Number(i128),
+    /// The latest value of the field with this index.
+    Name(usize),
+    Binary(Operator, Box<[Expr; 2]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+}
+
+impl Span {
+    pub fn new(low: i128, high: i128) -> Self {
+        Self { low, high }
+    }
+
+    pub fn only(value: i128) -> Self {
+        Self::new(value, value)
+    }
+
+    pub fn from(low: i128) -> Self {
+        Self::new(low, HUGE)
+    }
+
+    pub fn up_to(high: i128) -> Self {
+        Self::new(-HUGE, high)
+    }
+
+    pub fn known(self) -> Option<i128> {
+        (self.low == self.high).then_some(self.low)
+    }
+
+    pub fn len(self) -> i128 {
+        (self.high - self.low + 1).max(0)
+    }
+
+    pub fn contains(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    pub fn common(self, other: Self) -> Option<Self> {
+        Some(Self::new(self.low.max(other.low), self.high.min(other.high))).filter(|span| span.len() > 0)
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
+    pub fn magnitude(self) -> i128 {
+        self.low.abs().max(self.high.abs())
+    }
+}
+
+impl Operator {
+    fn on_numbers(self, a: i128, b: i128) -> i128 {
+        // A zero divisor counts as one, so that `m = 0..10^6/n` has a meaning when n is 0.
+        let divisor = if b == 0 { 1 } else { b };
+        let result = match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a.saturating_mul(b),
+            Self::Divide => a.div_euclid(divisor),
+            Self::Remainder => a.rem_euclid(divisor),
+            Self::Power => a.saturating_pow(b.clamp(0, 200 + (b & 1)) as u32),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+        };
+        result.clamp(-HUGE, HUGE)
+    }
+
+    /// A span that holds every possible result.
+    fn on_spans(self, a: Span, b: Span) -> Span {
+        if let (Some(a), Some(b)) = (a.known(), b.known()) {
+            return Span::only(self.on_numbers(a, b));
+        }
+        let either_sign = |most: i128| Span::new(-most, most);
+        match self {
+            Self::Remainder => Span::new(0, b.magnitude()),
+            Self::Divide if b.low < 0 && b.high >= 0 => either_sign(a.magnitude()),
+            Self::Power if a.low < 0 => either_sign(self.on_numbers(a.magnitude(), b.high)),
+            _ => {
+                let [p, q, r, s] = [(a.low, b.low), (a.low, b.high), (a.high, b.low), (a.high, b.high)]
+                    .map(|(a, b)| self.on_numbers(a, b));
+                Span::new(p.min(q).min(r).min(s), p.max(q).max(r).max(s))
+            }
+        }
+    }
+}
+
+impl Expr {
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        match (left, right) {
+            (Self::Number(a), Self::Number(b)) => Self::Number(operator.on_numbers(a, b)),
+            (left, right) => Self::Binary(operator, Box::new([left, right])),
+        }
+    }
+
+    /// What it can come to, given what each field can be.
+    pub fn span(&self, values: &[Span]) -> Span {
+        match self {
+            Self::Number(number) => Span::only(*number),
+            Self::Name(field) => values[*field],
+            Self::Binary(operator, sides) => operator.on_spans(sides[0].span(values), sides[1].span(values)),
+        }
+    }
+
+    /// The fields that it mentions.
+    pub fn names(&self) -> Vec<usize> {
+        match self {
+            Self::Number(_) => Vec::new(),
+            Self::Name(field) => vec![*field],
+            Self::Binary(_, sides) => sides.iter().flat_map(Self::names).collect(),
+        }
+    }
+
+    /// Whether it can lie in `wanted`. If so, hidden fields are narrowed to the values that allow it.
+    pub fn narrow(&self, wanted: Span, values: &mut [Span]) -> bool {
+        let span = self.span(values);
+        let Some(common) = span.common(wanted) else { return false };
+        if common == span {
+            return true;
+        }
+        self.names().into_iter().all(|field| {
+            let Span { low, high } = values[field];
+            let mut allows = |span| {
+                values[field] = span;
+                self.span(values).common(wanted).is_some()
+            };
+            let low = low + least(high - low, |step| allows(Span::new(low, low + step)));
+            let high = high - least(high - low, |step| allows(Span::new(high - step, high)));
+            allows(Span::new(low, high))
+        })
+    }
+}
+
+/// The first of `0..most` for which a rising test holds, or else `most`.
+fn least(most: i128, mut holds: impl FnMut(i128) -> bool) -> i128 {
+    let (mut low, mut high) = (0, most);
+    while low < high {
+        // Nearly always nothing changes, so zero goes first.
+        let middle = if low == 0 { 0 } else { low.midpoint(high) };
+        if holds(middle) { high = middle } else { low = middle + 1 }
+    }
+    low
+}
