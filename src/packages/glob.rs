@@ -18,7 +18,7 @@ impl Glob {
             if let Some((before, after)) = next.split_once('}') {
                 let (before, choices) =
                     before.rsplit_once('{').with_context(|| format!("`{pattern}` lacks a `{{`"))?;
-                open.extend(choices.split(',').map(|choice| format!("{before}{choice}{after}")));
+                open.extend(choices.split(',').map(|choice| format!("{before}{}{after}", choice.trim())));
             } else {
                 plain.push(next);
             }

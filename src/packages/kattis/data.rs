@@ -53,7 +53,8 @@ pub struct Settings {
     pub max_score: Option<String>,
     pub score_aggregation: Option<String>,
     pub require_pass: Option<Words>,
-    pub scoring: Option<Words>,
+    /// Where the draft once kept the three keys above.
+    scoring: Option<Words>,
 }
 
 impl Settings {
@@ -63,7 +64,13 @@ impl Settings {
             Some(file) => yaml::parse(&package.constants.substitute(&files::read_text(file)?), file)?,
             None => Self::default(),
         };
-        let outer = self.clone();
+        let (outer, drafted) = (self.clone(), own.scoring.unwrap_or_default().map);
+        let word = |key: &str| drafted.get(key).map(|value| value.list.join(" "));
+        ensure!(
+            word("score").is_none() || word("aggregation").is_none_or(|aggregation| aggregation != "sum"),
+            "{}: drafts disagree on whether a summed `score` is the group's or each case's; use `max_score`",
+            file.map(files::shown).unwrap_or_default()
+        );
         Ok(Self {
             args: own.args.or(outer.args),
             input_validator_args: own.input_validator_args.or(outer.input_validator_args),
@@ -74,7 +81,10 @@ impl Settings {
             accept_score: own.accept_score.or(outer.accept_score),
             reject_score: own.reject_score.or(outer.reject_score),
             range: own.range.or(outer.range),
-            ..own
+            max_score: own.max_score.or(word("score")),
+            score_aggregation: own.score_aggregation.or(word("aggregation")),
+            require_pass: own.require_pass.or(drafted.get("require_pass").cloned()),
+            scoring: None,
         })
     }
 }

@@ -57,10 +57,6 @@ fn legacy_group(folder: &Folder, metadata: &Metadata) -> Result<Group> {
 
 fn legacy_rules(folder: &Folder) -> Result<Group> {
     let settings = &folder.settings;
-    ensure!(
-        settings.scoring.is_none(),
-        "the key `scoring` is not supported: use `max_score` and `score_aggregation`"
-    );
     let is_default = settings.grading.as_ref().is_none_or(|grading| grading.list == ["default"]);
     ensure!(is_default, "custom graders are not supported");
     let mut group = Group {

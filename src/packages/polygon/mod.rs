@@ -74,6 +74,7 @@ fn problem(
             .solutions
             .solution
             .iter()
+            .filter(|program| program.tag != "do-not-run")
             .map(|program| solution(root, program))
             .collect::<Result<_>>()?,
         limits: Limits {
