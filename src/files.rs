@@ -1,12 +1,14 @@
 //! Reading and writing users' files.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 /// The largest source, setting or other file that is read whole.
 const MAX_TEXT_BYTES: u64 = 64 << 20;
@@ -48,6 +50,51 @@ fn stage(path: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
     let mut staged = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     staged.write_all(content)?;
     Ok(staged)
+}
+
+/// Whether editors, archivers or the system leave files of this name beside people's own.
+pub fn is_litter(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.starts_with(['.', '#', '~'])
+        || ["~", ".swp", ".swo", ".bak", ".orig", ".tmp", ":zone.identifier"].iter().any(|end| name.ends_with(end))
+        || ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"].contains(&name.as_str())
+}
+
+/// A folder's entries in natural order, without litter.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listed = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> = listed.filter(|path| !is_litter(&name(path))).collect();
+    paths.sort_by_cached_key(|path| crate::text::natural_key(&name(path)));
+    paths
+}
+
+/// Every file under a folder, through links and without litter: its name with `/`, and its path.
+pub fn tree(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    walk(folder).collect()
+}
+
+/// Like `tree`, but it goes on after an error.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<(String, PathBuf)>> {
+    let is_wanted = |name: &OsStr| !is_litter(&name.to_string_lossy());
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    entries.filter_entry(move |entry| is_wanted(entry.file_name())).filter_map(move |entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) if !entry.file_type().is_file() => Some(Err(anyhow!("{} is not a plain file", shown(entry.path())))),
+        Ok(entry) => {
+            let name = entry.relative_path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            Some(Ok((name, entry.into_path())))
+        }
+        Err(error) => {
+            let path = error.path().unwrap_or(folder);
+            let cause = match (error.loop_ancestor(), error.io_error()) {
+                _ if !path.file_name().is_none_or(is_wanted) => return None,
+                (Some(ancestor), _) => format!("it is a link that makes a loop back to {}; remove it", shown(ancestor)),
+                (_, Some(cause)) if path.is_symlink() => format!("it is a link that is broken or makes a loop ({cause})"),
+                _ => error.io_error().map_or(error.to_string(), ToString::to_string),
+            };
+            Some(Err(anyhow!("cannot read {}: {cause}", shown(path))))
+        }
+    })
 }
 
 /// The path from the current folder, when that is short.

@@ -81,6 +81,15 @@ pub fn suggestion<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>
         .unwrap_or_default()
 }
 
+/// A suggestion, or else a list of what there is.
+pub fn suggestion_or_list(typed: &str, known: &[impl AsRef<str>]) -> String {
+    let names: Vec<_> = known.iter().map(AsRef::as_ref).collect();
+    match suggestion(typed, &names) {
+        close if !close.is_empty() || names.is_empty() => close,
+        _ => format!("; the choices are {}", shorten(&names.join(", "), 300)),
+    }
+}
+
 /// A sort key that puts 2 before 10.
 pub fn natural_key(name: &str) -> (Vec<u8>, String) {
     let mut key = Vec::with_capacity(name.len() + 4);

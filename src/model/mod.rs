@@ -3,6 +3,7 @@
 mod expectation;
 mod outcome;
 mod problem;
+mod program;
 mod rules;
 mod scoring;
 mod verdict;
@@ -10,6 +11,7 @@ mod verdict;
 pub use expectation::*;
 pub use outcome::*;
 pub use problem::*;
+pub use program::*;
 pub use rules::*;
 pub use scoring::*;
 pub use verdict::*;

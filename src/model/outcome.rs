@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Score, Status, Verdict};
+use super::{Limits, Problem, Score, Source, Status, Verdict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
@@ -83,6 +83,10 @@ pub struct Outcome {
     pub score: Option<Score>,
     pub as_expected: Option<bool>,
     pub author: Option<String>,
+    /// The machine that timed it, under `judge grade`.
+    pub host: Option<String>,
+    /// The user's files that the solution was built from.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// All that one command found.
@@ -101,6 +105,28 @@ impl CaseResult {
 }
 
 impl Outcome {
+    /// The verdict and the score that some of a problem's results come to.
+    pub fn new(problem: &Problem, solution: &Source, cases: Vec<CaseResult>) -> Self {
+        let scored = problem.scoring.as_ref().map(|scoring| (scoring.judge(&cases), scoring.marks(&cases).fault));
+        let (verdict, score, fault) = match scored {
+            Some(((verdict, score), fault)) => (verdict, Some(score), fault),
+            None => (Self::verdict_of(&cases), None, None),
+        };
+        Self {
+            problem: problem.name.clone(),
+            solution: solution.path.clone(),
+            verdict,
+            limits: problem.limits,
+            cases,
+            message: fault.unwrap_or_default(),
+            score,
+            as_expected: None,
+            author: None,
+            host: None,
+            inputs: Vec::new(),
+        }
+    }
+
     /// The verdict of the first failing case; else `AC` if any case was checked.
     pub fn verdict_of(cases: &[CaseResult]) -> Verdict {
         let mut verdicts = cases.iter().map(|case| case.verdict);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Comparison, Expectation, Limits, Referee, Scoring, TimeRule};
+use crate::function::Function;
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -18,6 +19,8 @@ pub struct Problem {
     /// Set when a package gives no time limit, so that it must be derived from its solutions.
     pub time_rule: Option<TimeRule>,
     pub comparison: Comparison,
+    /// Whether a `problem.toml` could change it, which is not so for a package.
+    pub has_settings: bool,
     /// Whether case files are used byte for byte, as packages' are, and not made plain LF text.
     pub verbatim: bool,
     pub checker: Option<Referee>,
@@ -25,11 +28,15 @@ pub struct Problem {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub url: Option<String>,
+    /// Set when the problem has a `signature`.
+    pub function: Option<Arc<Function>>,
     pub scoring: Option<Scoring>,
     pub validators: Vec<Validator>,
     pub generator: Option<Source>,
     /// The path of `input.spec`.
     pub spec: Option<PathBuf>,
+    /// Faults in its files that leave the rest fit to judge.
+    pub errors: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,12 +84,14 @@ pub enum Role {
 }
 
 /// A program before it is built.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {
     /// A source file, an executable, or a folder of sources (or of `build` and `run` scripts).
     pub path: PathBuf,
     /// The language's name, where the extension should not decide.
     pub language: Option<String>,
+    /// The edition or standard to build it in, where the language's own should not decide.
+    pub standard: Option<String>,
     /// The file or class that a program of several files starts from.
     pub entry: Option<String>,
     /// Folders whose files are added to the program's own, replacing those of the same name.

@@ -45,6 +45,9 @@ pub enum Layout {
     Lines,
     Tokens,
     UnorderedLines,
+    /// Like `Lines`, but blanks at the end of a line count (testlib's `fcmp`).
+    #[serde(skip)]
+    ExactLines,
     /// The words of each line, however they are spaced (testlib's `lcmp`).
     #[serde(skip)]
     TokensByLine,

@@ -1,0 +1,76 @@
+"""Holds the interpreter before a solution's first line, and runs the solution in each fork.
+
+It is given to `python -c`, with the solution's path as its argument.
+"""
+
+
+def _hold() -> None:
+    import sys
+
+    if sys.implementation.name != "cpython":
+        sys.exit(1)
+    fresh_modules = set(sys.modules)
+    import _ctypes
+    import _frozen_importlib_external
+    import atexit
+    import gc
+    import posix
+
+    del sys.argv[0]
+    path = sys.argv[0]
+    sys.path[0] = path.rpartition("/")[0]
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec")
+    names = sys.modules["__main__"].__dict__
+    del names["_hold"]
+    loader = _frozen_importlib_external.SourceFileLoader("__main__", path)
+    names.update(__doc__=None, __file__=path, __cached__=None, __loader__=loader)
+    for name in set(sys.modules) - fresh_modules:
+        del sys.modules[name]
+    gc.freeze()
+
+    # The library's constructor serves the judge, and returns only in a fork.
+    _ctypes.dlopen("/proc/self/fd/5")
+
+    status = 0
+    try:
+        exec(code, names)
+    except SystemExit as stop:
+        if isinstance(stop.code, int):
+            status = stop.code & 255
+        elif stop.code is not None:
+            print(stop.code, file=sys.stderr)
+            status = 1
+    except BaseException as error:
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = 1
+
+    # A full shutdown costs more than most runs. These are the parts that a program can observe.
+    def flush() -> bool:
+        try:
+            for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+                if stream is not None and not getattr(stream, "closed", False):
+                    stream.flush()
+        except Exception:
+            return False
+        return True
+
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    if not flush():
+        status = 120
+    sys.stdout = sys.__stdout__
+    # As at a real exit, finalizers run while the solution's globals are still whole.
+    del sys.modules["__main__"]
+    for name in [name for name, value in names.items() if not callable(value) and type(value) is not type(sys)]:
+        if not name.startswith("__"):
+            names[name] = None
+    names.clear()
+    gc.collect()
+    flush()
+    posix._exit(status)
+
+
+_hold()

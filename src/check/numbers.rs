@@ -1,0 +1,33 @@
+//! Numbers under a tolerance.
+
+use crate::model::Tolerance;
+
+/// A longer word is compared as text.
+pub const MAX_NUMBER_BYTES: usize = 4096;
+
+/// The value of a word that is wholly a finite decimal number.
+pub fn parse(word: &[u8]) -> Option<f64> {
+    let word = str::from_utf8(word).ok().filter(|word| word.len() <= MAX_NUMBER_BYTES)?;
+    word.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The sign and the significant digits of an integer.
+fn integer(word: &[u8]) -> Option<(bool, &[u8])> {
+    let digits = word.strip_prefix(b"-").or_else(|| word.strip_prefix(b"+")).unwrap_or(word);
+    let significant = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    digits.iter().all(u8::is_ascii_digit).then_some((word.starts_with(b"-") && !significant.is_empty(), significant))
+}
+
+pub fn are_close(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
+    let (Some(wanted), Some(found)) = (parse(expected), parse(actual)) else { return false };
+    let allowed = tolerance.absolute.max(tolerance.relative * wanted.abs());
+    if tolerance.covers_integers {
+        return (wanted - found).abs() <= allowed;
+    }
+    if let Some(wanted) = integer(expected) && let Some(found) = integer(actual) {
+        return wanted == found;
+    }
+    // 0.500001 is within 1e-6 of 0.5, though not quite in binary.
+    let rounding = (f64::EPSILON * wanted.abs().max(found.abs())).min(allowed / 1e3);
+    (wanted - found).abs() <= allowed + rounding
+}

@@ -1,0 +1,160 @@
+//! `judge test`, which is also plain `judge`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Result, ensure};
+
+use super::{Judging, watch};
+use crate::build::Mode;
+use crate::discover::{Workspace, check_case_names, chosen_cases};
+use crate::files::{self, shown};
+use crate::model::{Findings, Outcome, Problem, Role, Status};
+use crate::pipeline::{Event, Job, Judge, Options};
+use crate::report::{self, DIM, Progress, paint, shell_word};
+use crate::text::fold_name;
+
+pub const EXAMPLES: &str = "Examples:
+  judge                              judge every problem
+  judge word-ladder --case sample-1  judge one case, and show its stderr live
+  judge a.cpp                        judge a file on the cases beside it
+  judge --watch                      judge again on every save";
+
+/// Build and judge the main solution of each problem named, or of all
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A problem's name or a unique prefix of it, a solution file, a folder of cases or a package
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<PathBuf>,
+    /// Judge this source file or executable in place of the main solution
+    #[arg(short, long, value_name = "FILE")]
+    pub solution: Option<PathBuf>,
+    /// Judge only this case or folder of cases; may be repeated
+    #[arg(short, long = "case", value_name = "NAME")]
+    pub cases: Vec<String>,
+    /// Stop at the first failure
+    #[arg(short = 'x', long)]
+    pub fail_fast: bool,
+    /// Build with overflow checks, sanitizers and LOCAL defined, under five times the limits
+    #[arg(short, long)]
+    pub debug: bool,
+    #[command(flatten)]
+    pub watch: watch::Args,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    if args.watch.is_on() {
+        return watch::run(args);
+    }
+    Ok(args.judging.publish(&judge(&args, Arc::default(), &HashSet::new())?))
+}
+
+/// Judges and prints. The cases in `first`, by problem and name, run before the others.
+pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, String)>) -> Result<Findings> {
+    let request = args.judging.request(args.problems.clone(), args.solution.clone());
+    let workspace = Workspace::of(&request)?;
+    let mut selection = workspace.select(&request)?;
+    let mut findings = Findings { results: Vec::new(), errors: std::mem::take(&mut selection.errors) };
+    // A solution that has no cases yet is an error only when it is named.
+    let is_named = !args.problems.is_empty() || args.solution.is_some();
+    for problem in selection.problems.extract_if(.., |problem| problem.cases.is_empty() && !is_named && !problem.solutions.is_empty()) {
+        selection.untested.extend(problem.solutions.into_iter().filter(|solution| solution.role == Role::Main).map(|solution| solution.source.path));
+    }
+    check_case_names(&selection.problems, &args.cases)?;
+
+    let mut jobs = Vec::new();
+    for problem in &selection.problems {
+        match plan(&workspace, problem, args, first, &mut findings.errors) {
+            Ok(planned) => jobs.extend(planned),
+            Err(error) => findings.errors.push(format!("{error:#}")),
+        }
+    }
+    let live_stderr = !args.cases.is_empty() && matches!(&jobs[..], [only] if only.cases.len() == 1);
+    let options = Options { mode: Mode { debug: args.debug, sealed: false }, live_stderr, cancel, threads: None };
+    let judge = args.judging.judge(&workspace, options)?;
+    show(&judge, &workspace, &jobs, args, &mut findings);
+    if judge.is_cancelled() {
+        return Ok(findings);
+    }
+
+    for path in &selection.untested {
+        report::say(paint(DIM, format_args!("--   {} is untested: it has no cases", report::safe(shown(path)))));
+    }
+    if findings.results.is_empty() && findings.errors.is_empty() {
+        findings.errors.push("there are no cases yet: put 1.in and 1.out into cases/NAME/, or run `judge add NAME`".to_owned());
+    }
+    findings.errors.iter().for_each(report::error);
+    if !findings.results.is_empty() && !args.judging.json {
+        report::say(format_args!("\n{}", report::summary(&findings)));
+    }
+    Ok(findings)
+}
+
+fn plan<'a>(workspace: &Workspace, problem: &'a Problem, args: &Args, first: &HashSet<(String, String)>, errors: &mut Vec<String>) -> Result<Vec<Job<'a>>> {
+    let folder = shown(&problem.folder);
+    ensure!(!problem.cases.is_empty(), "{} has no cases: put 1.in and 1.out into {folder}, or run `judge add`", problem.name);
+    let mut cases = chosen_cases(problem, &args.cases);
+    let Some(&example) = cases.first() else { return Ok(Vec::new()) };
+    if problem.checker.is_none() && problem.interactor.is_none() && cases.iter().all(|&index| problem.cases[index].expected.is_none()) {
+        errors.push(format!("nothing was checked in {folder}: no case has an expected output, such as {}.out", problem.cases[example].name));
+    }
+    if !first.is_empty() {
+        cases.sort_by_cached_key(|&index| !first.contains(&(problem.name.clone(), problem.cases[index].name.clone())));
+    }
+    let jobs = workspace.main_solutions(problem)?.into_iter().map(|source| Job { cases: cases.clone(), ..Job::new(problem, source) });
+    Ok(jobs.map(|job| if args.fail_fast { job.until_failure() } else { job }).collect())
+}
+
+/// The problem's name, and the solution's too unless that goes without saying.
+fn label(job: &Job) -> String {
+    let Job { problem, source, .. } = job;
+    let namesakes = problem.solutions.iter().map(|solution| &solution.source).filter(|other| fold_name(&files::stem(&other.path)) == fold_name(&problem.name));
+    if namesakes.eq([*source]) { problem.name.clone() } else { format!("{} ({})", problem.name, files::name(&source.path)) }
+}
+
+fn show(judge: &Judge, workspace: &Workspace, jobs: &[Job], args: &Args, findings: &mut Findings) {
+    let width = jobs.iter().map(|job| label(job).chars().count()).max().unwrap_or(0).min(40);
+    let (mut progress, mut gap) = (Progress::new("cases"), "");
+    judge.judge_all(jobs, |event| {
+        match event {
+            Event::Progress { done, total } if !judge.options.live_stderr => progress.set(done, total),
+            Event::Unavailable(_, missing) if !findings.errors.contains(&missing) => findings.errors.push(missing),
+            Event::Judged(index, outcome) => {
+                if !args.judging.json {
+                    let parts = [Some(report::outcome(&outcome, &label(&jobs[index]), width)), rerun(judge, workspace, &jobs[index], &outcome, args)];
+                    let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n");
+                    progress.suspend(|| report::say(format_args!("{gap}{text}")));
+                    gap = if text.contains('\n') { "\n" } else { "" };
+                }
+                findings.results.push(*outcome);
+            }
+            _ => {}
+        }
+        !(args.fail_fast && findings.results.last().is_some_and(|outcome| outcome.verdict.is_failure()))
+    });
+}
+
+fn rerun(judge: &Judge, workspace: &Workspace, job: &Job, outcome: &Outcome, args: &Args) -> Option<String> {
+    outcome.first_failure()?;
+    let Job { problem, source, .. } = job;
+    let is_in_workspace = workspace.root.as_ref().is_some_and(|root| problem.folder.starts_with(root.join("cases")));
+    let named = match &args.problems[..] {
+        _ if is_in_workspace => Path::new(&problem.name),
+        [only] => only,
+        _ => &problem.folder,
+    };
+    let mut words = vec![shell_word(named)];
+    if args.solution.is_some() || is_in_workspace && label(job) != problem.name {
+        words.push(format!("--solution {}", shell_word(&source.path)));
+    }
+    words.extend(args.judging.time_limit.map(|limit| format!("--time-limit {}ms", limit.0.as_millis())));
+    words.extend(args.judging.memory_limit.map(|limit| format!("--memory-limit {}MiB", limit.0 >> 20)));
+    words.extend(args.debug.then(|| "--debug".to_owned()));
+    let can_debug = !args.debug && judge.builder.language_of(source).is_ok_and(|language| language.debug_flags.is_some());
+    report::rerun_hint(outcome, &words.join(" "), can_debug)
+}

@@ -1,0 +1,11 @@
+//! Finds problems, their cases, solutions and settings.
+
+mod cases;
+mod select;
+mod settings;
+mod workspace;
+
+pub use cases::{find_cases, pair_cases};
+pub use select::{Request, Selection, check_case_names, chosen_cases};
+pub use settings::{Settings, Template};
+pub use workspace::Workspace;

@@ -1,0 +1,234 @@
+//! Linux: programs start from a launcher, confined by Landlock and seccomp, cold or warm.
+
+mod channel;
+mod family;
+mod landlock;
+mod launcher;
+mod seccomp;
+mod spawn;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use channel::Report;
+use family::Family;
+pub use launcher::serve_if_launcher;
+
+use super::scratch::{self, Scratch};
+use super::unix::{checked, decode_status, pipe};
+use super::{Confinement, Exit, Hold, Launch, Monitor, Streams, TICK};
+
+/// Forks of one process share its hash seeds and addresses, so it is replaced after this many.
+const RUNS_PER_HOLD: u32 = 200;
+
+pub fn confinement() -> Confinement {
+    let system_calls = seccomp::is_supported();
+    Confinement { files: *landlock::VERSION > 0, system_calls, warm_starts: landlock::scopes_signals() }
+}
+
+/// A file with no name, for about `size` bytes: in memory unless it is large.
+pub fn anonymous_file(folder: &Path, size: u64) -> io::Result<File> {
+    if size > super::MAX_MEMORY_FILE { tempfile::tempfile_in(folder) } else { memory_file() }
+}
+
+fn memory_file() -> io::Result<File> {
+    // SAFETY: the name is a C string, and the new descriptor has no other owner.
+    unsafe { Ok(File::from_raw_fd(checked(libc::memfd_create(c"judge".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING))?)) }
+}
+
+/// What a held program needs as its descriptors 4 and 5: see `hold.c`.
+static HOLD_KIT: LazyLock<Option<(OwnedFd, File)>> = LazyLock::new(|| {
+    let mut library = memory_file().ok()?;
+    library.write_all(include_bytes!(concat!(env!("OUT_DIR"), "/hold.so"))).ok()?;
+    let seals = libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK;
+    // SAFETY: the descriptor is open.
+    checked(unsafe { libc::fcntl(library.as_raw_fd(), libc::F_ADD_SEALS, seals) }).ok()?;
+    Some((landlock::scopes_signals().then(landlock::signal_scope)??, library))
+});
+
+/// Runs one program at a time in a private folder.
+pub struct Runner {
+    launcher: Child,
+    channel: UnixStream,
+    family: Family,
+    last_launch: Option<Launch>,
+    held: Option<Held>,
+    scratch: Scratch,
+}
+
+struct Held {
+    launch: Launch,
+    channel: UnixStream,
+    start_up: Report,
+    runs: u32,
+}
+
+impl Runner {
+    pub fn new() -> io::Result<Self> {
+        let scratch = Scratch::new()?;
+        let (channel, theirs) = UnixStream::pair()?;
+        // This path still works after a rebuild has replaced the judge's file.
+        let launcher = Command::new("/proc/self/exe")
+            .arg0("judge")
+            .arg(launcher::ARGUMENT)
+            .current_dir(scratch.work())
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let family = Family::of(launcher.id() as i32);
+        Ok(Self { launcher, channel, family, last_launch: None, held: None, scratch })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.scratch.work()
+    }
+
+    pub fn empty_folder(&self) -> io::Result<()> {
+        scratch::empty(self.folder())
+    }
+
+    pub fn run(&mut self, launch: &Launch, streams: &Streams, monitor: &mut dyn Monitor) -> io::Result<Exit> {
+        self.release()?;
+        let wiring = Wiring::new(streams)?;
+        self.start(launch, &wiring.descriptors)?;
+        if !wiring.follow(&self.channel, &mut self.family, false, monitor) {
+            channel::send(&self.channel, channel::STOP, &[])?;
+        }
+        let report = Report::read(&self.channel)?;
+        wiring.drain(monitor);
+        match report.errno {
+            0 => Ok(exit(report)),
+            errno => Err(io::Error::from_raw_os_error(errno)),
+        }
+    }
+
+    /// Runs a fork of the held program. It gives nothing when the program cannot be held,
+    /// leaves descendants or is stopped by the monitor: only a cold start can judge those.
+    pub fn run_warm(&mut self, launch: &Launch, hold: Hold, streams: &Streams, monitor: &mut dyn Monitor) -> io::Result<Option<Exit>> {
+        if self.held.as_ref().is_none_or(|held| held.runs >= RUNS_PER_HOLD || held.launch != *launch) {
+            self.release()?;
+            self.hold(launch, hold)?;
+        }
+        let Some(held) = &mut self.held else { return Ok(None) };
+        held.runs += 1;
+        let wiring = Wiring::new(streams)?;
+        let ended = channel::send(&held.channel, channel::AGAIN, &wiring.descriptors).is_ok()
+            && wiring.follow(&held.channel, &mut self.family, true, monitor);
+        let Some(report) = ended.then(|| Report::read(&held.channel).ok()).flatten() else {
+            return self.release().map(|()| None);
+        };
+        wiring.drain(monitor);
+        let (cpu, peak_kib) = (report.cpu + held.start_up.cpu, report.peak_kib.max(held.start_up.peak_kib));
+        Ok(Some(exit(Report { cpu, peak_kib, ..report })))
+    }
+
+    fn start(&mut self, launch: &Launch, descriptors: &[RawFd]) -> io::Result<()> {
+        if self.last_launch.as_ref() == Some(launch) {
+            return channel::send(&self.channel, channel::AGAIN, descriptors);
+        }
+        let text = serde_json::to_vec(launch)?;
+        channel::send(&self.channel, text.len() as u64, descriptors)?;
+        self.last_launch = Some(launch.clone());
+        self.channel.write_all(&text)
+    }
+
+    fn hold(&mut self, launch: &Launch, hold: Hold) -> io::Result<()> {
+        let Some((signal_scope, library)) = &*HOLD_KIT else { return Ok(()) };
+        let mut holding = launch.clone();
+        if hold == Hold::Preload {
+            // Binding now saves each fork from binding the same symbols again.
+            holding.env.extend([("LD_PRELOAD".into(), "/proc/self/fd/5".into()), ("LD_BIND_NOW".into(), "1".into())]);
+        }
+        let (channel, theirs) = UnixStream::pair()?;
+        // An interpreter looks at its streams as it starts, so they are of the kinds that runs will have.
+        let (stdin, stdout) = (memory_file()?, memory_file()?);
+        let wiring = Wiring::new(&Streams { stdin: &stdin, stdout: &stdout, stderr: None })?;
+        let kit = [theirs.as_raw_fd(), signal_scope.as_raw_fd(), library.as_raw_fd()];
+        self.start(&holding, &[wiring.descriptors, kit].concat())?;
+        drop(theirs);
+        let [answered] = channel::poll([channel.as_raw_fd()], Some(Duration::from_millis(500)));
+        let start_up = answered.then(|| Report::read(&channel).ok()).flatten();
+        self.held = Some(Held { launch: launch.clone(), channel, start_up: start_up.unwrap_or_default(), runs: 0 });
+        if start_up.is_none() { self.release() } else { Ok(()) }
+    }
+
+    /// Ends the held program, if there is one.
+    pub fn release(&mut self) -> io::Result<()> {
+        if self.held.take().is_some() {
+            channel::send(&self.channel, channel::STOP, &[])?;
+            Report::read(&self.channel)?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        let _ = self.channel.shutdown(std::net::Shutdown::Both);
+        let _ = self.launcher.wait();
+    }
+}
+
+fn exit(report: Report) -> Exit {
+    Exit { status: decode_status(report.status), cpu: report.cpu, peak_memory: report.peak_kib.saturating_mul(1024) }
+}
+
+/// One run's three descriptors.
+struct Wiring {
+    descriptors: [RawFd; 3],
+    /// The writing end stays open here too, so that the program's closing it wakes nobody.
+    stderr: (File, File),
+}
+
+impl Wiring {
+    fn new(streams: &Streams) -> io::Result<Self> {
+        let stderr = pipe()?;
+        let descriptors = [streams.stdin, streams.stdout, streams.stderr.unwrap_or(&stderr.1)].map(File::as_raw_fd);
+        Ok(Self { descriptors, stderr })
+    }
+
+    /// Feeds the monitor until `channel` has a report (true) or the monitor stops the run (false).
+    fn follow(&self, channel: &UnixStream, family: &mut Family, held: bool, monitor: &mut dyn Monitor) -> bool {
+        let mut next_sample = Instant::now() + TICK;
+        loop {
+            let timeout = next_sample.saturating_duration_since(Instant::now());
+            let [reported, wrote] = channel::poll([channel.as_raw_fd(), self.stderr.0.as_raw_fd()], Some(timeout));
+            if reported {
+                return true;
+            }
+            if wrote {
+                self.drain(monitor);
+            }
+            if Instant::now() >= next_sample {
+                if !monitor.sample(&family.sample(held)) {
+                    return false;
+                }
+                next_sample = Instant::now() + TICK;
+            }
+        }
+    }
+
+    /// Passes on what is in the pipe now. It never blocks, even if the program reads the pipe too.
+    fn drain(&self, monitor: &mut dyn Monitor) {
+        let mut waiting: libc::c_int = 0;
+        // SAFETY: the descriptor is open, and the first call only fills in `waiting`.
+        unsafe {
+            libc::ioctl(self.stderr.0.as_raw_fd(), libc::FIONREAD, &mut waiting);
+            if waiting <= 0 {
+                return;
+            }
+            libc::fcntl(self.stderr.0.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK);
+        }
+        let mut bytes = vec![0; waiting as usize];
+        let length = (&self.stderr.0).read(&mut bytes).unwrap_or(0);
+        monitor.stderr(&bytes[..length]);
+    }
+}

@@ -1,0 +1,110 @@
+//! The one seam to the operating system: all `unsafe` and per-OS code is here.
+//!
+//! Each system gives the same `Runner`, which starts a process, reports on it while it runs,
+//! and leaves nothing of it behind.
+
+#![allow(unsafe_code)]
+
+mod desktop;
+mod scratch;
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(unix)]
+mod unix;
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use desktop::{copy_to_clipboard, open_in_browser, tls_config};
+#[cfg(target_os = "linux")]
+pub use linux::{Runner, anonymous_file, confinement, serve_if_launcher};
+pub use scratch::clear_abandoned_folders;
+#[cfg(unix)]
+pub use unix::*;
+
+/// Whether users of this system can expect confinement, and so should hear when there is none.
+pub const SHOULD_CONFINE: bool = cfg!(target_os = "linux");
+
+/// How often a running program is sampled.
+const TICK: Duration = Duration::from_millis(10);
+
+/// The most threads that a run may have, over all of its processes.
+pub const MAX_THREADS: usize = 512;
+
+/// A run's input or output is kept on disk when it is larger than this.
+pub const MAX_MEMORY_FILE: u64 = 32 << 20;
+
+/// A process to start in the runner's folder.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    /// The executable's full path, then its arguments.
+    pub command: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub stack_bytes: u64,
+    pub file_bytes: u64,
+    /// All that it may read or execute, besides its folder and the harmless devices.
+    pub readable: Vec<PathBuf>,
+    /// All that it may change, besides its folder.
+    pub writable: Vec<PathBuf>,
+    pub is_compiler: bool,
+}
+
+pub struct Streams<'a> {
+    pub stdin: &'a File,
+    pub stdout: &'a File,
+    /// When absent, the monitor is given what is written there.
+    pub stderr: Option<&'a File>,
+}
+
+/// How a program comes to load the library that holds it for warm starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    /// The system's loader does it.
+    Preload,
+    /// Its command does it, from `/proc/self/fd/5`.
+    Itself,
+}
+
+pub trait Monitor {
+    fn stderr(&mut self, bytes: &[u8]);
+    /// Returns whether the run may go on.
+    fn sample(&mut self, sample: &Sample) -> bool;
+}
+
+/// A running program and all of its descendants, at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    /// Whether any thread is running or waiting for a core.
+    pub busy: bool,
+    pub processes: usize,
+    pub threads: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exit {
+    /// The exit code, or the crash in words.
+    pub status: Result<i32, String>,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+}
+
+/// What this system can stop a program from doing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Confinement {
+    pub files: bool,
+    /// The network, signals to other processes, and changes to files' modes and times.
+    pub system_calls: bool,
+    pub warm_starts: bool,
+}
+
+impl Confinement {
+    pub fn is_complete(self) -> bool {
+        self.files && self.system_calls
+    }
+}

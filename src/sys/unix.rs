@@ -1,0 +1,126 @@
+//! What Linux and macOS share.
+
+use std::ffi::{CStr, CString};
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+/// Variables without which no program works on this system.
+pub const ESSENTIAL_VARIABLES: &[&str] = &["LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR"];
+
+pub const SYSTEM_PATH: &[&str] = &["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// Makes the first Ctrl-C set the returned flag. A second one ends the judge at once.
+pub fn catch_interrupt() -> Arc<AtomicBool> {
+    static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+    // It is made here, since the handler may not allocate.
+    let flag = INTERRUPTED.clone();
+    extern "C" fn note(signal: libc::c_int) {
+        INTERRUPTED.store(true, Ordering::SeqCst);
+        // SAFETY: `signal` may be called from a handler.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        // SAFETY: the handler does only what is safe in one.
+        unsafe { libc::signal(signal, note as extern "C" fn(libc::c_int) as libc::sighandler_t) };
+    }
+    flag
+}
+
+pub fn host_name() -> String {
+    let mut name = [0u8; 256];
+    // SAFETY: the buffer is longer than the length given, so it keeps a final NUL.
+    unsafe { libc::gethostname(name.as_mut_ptr().cast(), name.len() - 1) };
+    CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Where this user's programs keep what they can make again.
+pub fn cache_home() -> Option<PathBuf> {
+    let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    chosen.or_else(|| Some(std::env::home_dir()?.join(usual)))
+}
+
+/// Whether the disk that holds `folder` has less than 1 MiB free.
+pub fn disk_is_full(folder: &Path) -> bool {
+    let Ok(path) = CString::new(folder.as_os_str().as_bytes()) else { return false };
+    // SAFETY: `statvfs` is plain data, and the path is a C string.
+    let disk = unsafe {
+        let mut disk: libc::statvfs = std::mem::zeroed();
+        (libc::statvfs(path.as_ptr(), &mut disk) == 0).then_some(disk)
+    };
+    disk.is_some_and(|disk| disk.f_blocks > 0 && u128::from(disk.f_bavail) * u128::from(disk.f_frsize) < 1 << 20)
+}
+
+/// Gives the owner every right to a file or folder, and others none.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o700))
+}
+
+pub fn is_own(metadata: &Metadata) -> bool {
+    // SAFETY: `geteuid` cannot fail.
+    metadata.uid() == unsafe { libc::geteuid() }
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.mode() & 0o111 != 0)
+}
+
+/// Whether the executable names an ELF loader, which can then preload a library into it.
+pub fn is_dynamically_linked(path: &Path) -> bool {
+    let mut head = Vec::with_capacity(4096);
+    let _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut head));
+    head.starts_with(b"\x7fELF") && memchr::memmem::find(&head, b"/ld-").is_some()
+}
+
+/// The reading and the writing end of a new pipe.
+pub fn pipe() -> io::Result<(File, File)> {
+    let (reader, writer) = io::pipe()?;
+    Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// The judge's own stdin, stdout and stderr.
+pub fn own_streams() -> io::Result<[File; 3]> {
+    let copy = |stream: &dyn AsFd| stream.as_fd().try_clone_to_owned().map(File::from);
+    Ok([copy(&io::stdin())?, copy(&io::stdout())?, copy(&io::stderr())?])
+}
+
+/// The CPU time in a `wait4` report.
+pub(super) fn cpu_time(usage: &libc::rusage) -> Duration {
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    time(usage.ru_utime) + time(usage.ru_stime)
+}
+
+/// A `wait4` status as an exit code, or a crash in words.
+pub(super) fn decode_status(status: libc::c_int) -> Result<i32, String> {
+    if libc::WIFEXITED(status) {
+        return Ok(libc::WEXITSTATUS(status));
+    }
+    let words = match libc::WTERMSIG(status) {
+        libc::SIGSEGV => "segmentation fault (SIGSEGV): a bad index or pointer, or endless recursion",
+        libc::SIGABRT => "aborted (SIGABRT): a failed assertion or an uncaught exception",
+        libc::SIGFPE => "arithmetic fault (SIGFPE): often a division by zero",
+        libc::SIGILL => "illegal instruction (SIGILL): often a function that returns no value",
+        libc::SIGTRAP => "trap (SIGTRAP): often a function that returns no value",
+        libc::SIGBUS => "bus error (SIGBUS): a bad pointer",
+        libc::SIGPIPE => "broken pipe (SIGPIPE): it wrote where nobody was reading",
+        libc::SIGXFSZ => "file too large (SIGXFSZ): it wrote past the judge's bound on file size",
+        libc::SIGSYS => "forbidden system call (SIGSYS)",
+        libc::SIGKILL => "killed (SIGKILL)",
+        libc::SIGTERM => "terminated (SIGTERM)",
+        libc::SIGALRM => "alarm (SIGALRM)",
+        other => return Err(format!("killed by signal {other}")),
+    };
+    Err(words.to_owned())
+}
+
+/// Turns a C call's -1 into its error.
+pub(super) fn checked<T: From<i8> + PartialEq>(result: T) -> io::Result<T> {
+    if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
