@@ -44,7 +44,8 @@ impl<'a> Content<'a> {
         };
         Ok(match self {
             Self::Text(_) => {
-                let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+                let decoded =
+                    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
                 Stream { reader: Box::new(decoded), size, last_byte: Some(b'\n') }
             }
             _ => Stream { reader, size, last_byte: None },
@@ -56,7 +57,11 @@ impl<'a> Content<'a> {
         match self {
             Self::Text(Data::File(path)) | Self::Verbatim(Data::File(path)) => {
                 let size = path.metadata().with_context(|| format!("cannot read {}", shown(path)))?.len();
-                ensure!(size <= MAX_CASE_BYTES, "{} is larger than the limit of 1 GiB for a case", shown(path));
+                ensure!(
+                    size <= MAX_CASE_BYTES,
+                    "{} is larger than the limit of 1 GiB for a case",
+                    shown(path)
+                );
                 Ok(size)
             }
             Self::Text(Data::Bytes(bytes)) | Self::Verbatim(Data::Bytes(bytes)) => Ok(bytes.len() as u64),

@@ -56,7 +56,9 @@ fn stage(path: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
 pub fn is_litter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.starts_with(['.', '#', '~'])
-        || ["~", ".swp", ".swo", ".bak", ".orig", ".tmp", ":zone.identifier"].iter().any(|end| name.ends_with(end))
+        || ["~", ".swp", ".swo", ".bak", ".orig", ".tmp", ":zone.identifier"]
+            .iter()
+            .any(|end| name.ends_with(end))
         || ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"].contains(&name.as_str())
 }
 
@@ -79,7 +81,9 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<(String, PathBuf)>> {
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     entries.filter_entry(move |entry| is_wanted(entry.file_name())).filter_map(move |entry| match entry {
         Ok(entry) if entry.file_type().is_dir() => None,
-        Ok(entry) if !entry.file_type().is_file() => Some(Err(anyhow!("{} is not a plain file", shown(entry.path())))),
+        Ok(entry) if !entry.file_type().is_file() => {
+            Some(Err(anyhow!("{} is not a plain file", shown(entry.path()))))
+        }
         Ok(entry) => {
             let name = entry.relative_path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
             Some(Ok((name, entry.into_path())))
@@ -88,8 +92,12 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<(String, PathBuf)>> {
             let path = error.path().unwrap_or(folder);
             let cause = match (error.loop_ancestor(), error.io_error()) {
                 _ if !path.file_name().is_none_or(is_wanted) => return None,
-                (Some(ancestor), _) => format!("it is a link that makes a loop back to {}; remove it", shown(ancestor)),
-                (_, Some(cause)) if path.is_symlink() => format!("it is a link that is broken or makes a loop ({cause})"),
+                (Some(ancestor), _) => {
+                    format!("it is a link that makes a loop back to {}; remove it", shown(ancestor))
+                }
+                (_, Some(cause)) if path.is_symlink() => {
+                    format!("it is a link that is broken or makes a loop ({cause})")
+                }
                 _ => error.io_error().map_or(error.to_string(), ToString::to_string),
             };
             Some(Err(anyhow!("cannot read {}: {cause}", shown(path))))

@@ -18,14 +18,18 @@ impl FromStr for Time {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let seconds = match text.trim().parse::<f64>() {
-            Ok(number) if number > 60.0 => return Err(format!("{number} needs a unit: write \"{number}ms\" or \"{number}s\"")),
+            Ok(number) if number > 60.0 => {
+                return Err(format!("{number} needs a unit: write \"{number}ms\" or \"{number}s\""));
+            }
             Ok(number) => number,
             Err(_) => humantime::parse_duration(&text.trim().to_lowercase())
                 .map_err(|_| format!("`{text}` is not a time: write it like \"2s\", \"1.5s\" or \"500ms\""))?
                 .as_secs_f64(),
         };
         if !(0.001..=3600.0).contains(&seconds) {
-            return Err(format!("a time limit lies between 1ms and 1h, unlike `{text}`: write it like \"2s\""));
+            return Err(format!(
+                "a time limit lies between 1ms and 1h, unlike `{text}`: write it like \"2s\""
+            ));
         }
         Ok(Self(Duration::from_secs_f64(seconds)))
     }
@@ -43,16 +47,22 @@ impl FromStr for Size {
             "g" | "gb" | "gib" | "gigabytes" => Some(30),
             _ => None,
         };
-        let bytes = shift.zip(number.trim().parse::<f64>().ok()).map(|(shift, number)| number * f64::from(1 << shift));
+        let bytes = shift
+            .zip(number.trim().parse::<f64>().ok())
+            .map(|(shift, number)| number * f64::from(1 << shift));
         match bytes {
             None => Err(format!("`{text}` is not a size: write it like \"256MiB\" or \"1GiB\"")),
             Some(bytes) if (1048576.0..=64.0 * 1073741824.0).contains(&bytes) => Ok(Self(bytes as u64)),
-            Some(_) => Err(format!("a memory limit lies between 1MiB and 64GiB, unlike `{text}`: write it like \"256MiB\"")),
+            Some(_) => Err(format!(
+                "a memory limit lies between 1MiB and 64GiB, unlike `{text}`: write it like \"256MiB\""
+            )),
         }
     }
 }
 
-fn parse_setting<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(deserializer: D) -> Result<T, D::Error> {
+fn parse_setting<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a number with its unit, in quotes")]
     enum Written {
@@ -84,7 +94,9 @@ mod tests {
 
     #[test]
     fn times_and_sizes_are_read_as_statements_write_them() {
-        for (text, millis) in [("2s", 2000), ("1.5 s", 1500), ("500ms", 500), ("2", 2000), ("2 seconds", 2000)] {
+        for (text, millis) in
+            [("2s", 2000), ("1.5 s", 1500), ("500ms", 500), ("2", 2000), ("2 seconds", 2000)]
+        {
             assert_eq!(text.parse(), Ok(Time(Duration::from_millis(millis))), "{text}");
         }
         for (text, mib) in [("256MiB", 256), ("256 MB", 256), ("64", 64), ("1.5G", 1536), ("65536K", 64)] {

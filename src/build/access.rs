@@ -6,7 +6,15 @@ use std::path::{Path, PathBuf};
 
 /// Programs, libraries and the few settings that runtimes read. No user's files are here.
 const SYSTEM: &[&str] = &[
-    "/usr", "/lib", "/lib32", "/lib64", "/bin", "/sbin", "/nix/store", "/etc/ld.so.cache", "/etc/localtime",
+    "/usr",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/bin",
+    "/sbin",
+    "/nix/store",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
 ];
 
 /// Distributions move parts of a runtime into folders of `/etc` that begin so.
@@ -20,8 +28,15 @@ const PATH_FLAGS: &[&str] = &["-I", "-L", "-iquote", "-isystem", "-idirafter", "
 
 pub fn system() -> Vec<PathBuf> {
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
-    let settings = settings.filter(|entry| RUNTIME_SETTINGS.iter().any(|name| entry.file_name().as_encoded_bytes().starts_with(name.as_bytes())));
-    SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).chain(search_path("LD_LIBRARY_PATH")).collect()
+    let settings = settings.filter(|entry| {
+        RUNTIME_SETTINGS.iter().any(|name| entry.file_name().as_encoded_bytes().starts_with(name.as_bytes()))
+    });
+    SYSTEM
+        .iter()
+        .map(PathBuf::from)
+        .chain(settings.map(|entry| entry.path()))
+        .chain(search_path("LD_LIBRARY_PATH"))
+        .collect()
 }
 
 /// The folders that a variable lists, as full paths.
@@ -34,9 +49,12 @@ pub fn search_path(variable: &str) -> Vec<PathBuf> {
 pub fn anchor_flags(flags: &mut [String], base: &Path) -> Vec<PathBuf> {
     let (mut paths, mut follows_flag) = (Vec::new(), false);
     for word in flags {
-        let flag = if follows_flag { Some(&"") } else { PATH_FLAGS.iter().find(|flag| word.starts_with(**flag)) };
+        let flag =
+            if follows_flag { Some(&"") } else { PATH_FLAGS.iter().find(|flag| word.starts_with(**flag)) };
         follows_flag = flag.is_some_and(|flag| flag == word);
-        let Some((flag, value)) = flag.filter(|_| !follows_flag).map(|flag| word.split_at(flag.len())) else { continue };
+        let Some((flag, value)) = flag.filter(|_| !follows_flag).map(|flag| word.split_at(flag.len())) else {
+            continue;
+        };
         let at_home = value.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         if let Some(path) = Some(at_home.unwrap_or_else(|| base.join(value))).filter(|path| path.exists()) {
             *word = format!("{flag}{}", path.display());
@@ -60,7 +78,11 @@ pub fn all_but(roots: Vec<PathBuf>, hidden: &[PathBuf]) -> Vec<PathBuf> {
         if holders.contains(path.as_path()) {
             let entries = fs::read_dir(&path).into_iter().flatten().flatten();
             // A link could lead back to what is hidden.
-            pending.extend(entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())).map(|entry| entry.path()));
+            pending.extend(
+                entries
+                    .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
+                    .map(|entry| entry.path()),
+            );
         } else {
             allowed.push(path);
         }

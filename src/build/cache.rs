@@ -72,8 +72,11 @@ impl Cache {
         let chosen = std::env::var_os("JUDGE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
         let home = chosen.or_else(|| Some(sys::cache_home()?.join("judge")));
         // Eviction must never see a user's files, wherever JUDGE_CACHE points.
-        let root = home.context("there is no home folder for the build cache: set JUDGE_CACHE to a folder")?.join("builds");
-        let cannot = || format!("cannot make the build cache {}: set JUDGE_CACHE to another folder", root.display());
+        let root = home
+            .context("there is no home folder for the build cache: set JUDGE_CACHE to a folder")?
+            .join("builds");
+        let cannot =
+            || format!("cannot make the build cache {}: set JUDGE_CACHE to another folder", root.display());
         if !root.is_dir() {
             fs::create_dir_all(&root).with_context(cannot)?;
             sys::make_private(&root).with_context(cannot)?;
@@ -98,14 +101,23 @@ impl Cache {
     }
 
     /// The text stored under `key` if it is still `valid`, or else a new one.
-    pub fn note(&self, key: &str, valid: impl Fn(&str) -> bool, ask: impl FnOnce() -> Option<String>) -> Option<String> {
+    pub fn note(
+        &self,
+        key: &str,
+        valid: impl Fn(&str) -> bool,
+        ask: impl FnOnce() -> Option<String>,
+    ) -> Option<String> {
         let path = self.root.join(format!("{key}.txt"));
         let stored = fs::read_to_string(&path).ok().filter(|text| valid(text));
         stored.or_else(|| ask().filter(|text| valid(text)).inspect(|text| drop(files::replace(&path, text))))
     }
 
     /// `make` fills a new folder, and returns the files that it read.
-    pub fn get_or_make(&self, key: &str, make: impl FnOnce(&Path) -> Result<Vec<PathBuf>, BuildError>) -> Result<Entry, BuildError> {
+    pub fn get_or_make(
+        &self,
+        key: &str,
+        make: impl FnOnce(&Path) -> Result<Vec<PathBuf>, BuildError>,
+    ) -> Result<Entry, BuildError> {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
@@ -116,32 +128,52 @@ impl Cache {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
-        let folder = tempfile::Builder::new().prefix(&format!("{key}-")).tempdir_in(&self.root).with_context(cannot)?;
-        let lease = File::options().read(true).write(true).create_new(true).open(folder.path().join(LEASE)).with_context(cannot)?;
+        let folder = tempfile::Builder::new()
+            .prefix(&format!("{key}-"))
+            .tempdir_in(&self.root)
+            .with_context(cannot)?;
+        let lease = File::options()
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .open(folder.path().join(LEASE))
+            .with_context(cannot)?;
         let _ = lease.lock_shared();
         let started = modified(&folder.path().join(LEASE));
         let mut inputs = make(folder.path())?;
         inputs.sort();
         inputs.dedup();
-        let manifest = Manifest { folder: files::name(folder.path()), inputs: inputs.iter().map(|path| (path.clone(), stamp(path))).collect() };
+        let manifest = Manifest {
+            folder: files::name(folder.path()),
+            inputs: inputs.iter().map(|path| (path.clone(), stamp(path))).collect(),
+        };
         // Nobody knows which version the compiler read of a file that was saved meanwhile.
         let now = Some(SystemTime::now());
         if !inputs.iter().map(|path| modified(path)).any(|time| started < time && time <= now) {
-            files::replace(&self.root.join(format!("{key}.json")), serde_json::to_vec(&manifest).with_context(cannot)?)?;
+            files::replace(
+                &self.root.join(format!("{key}.json")),
+                serde_json::to_vec(&manifest).with_context(cannot)?,
+            )?;
         }
         self.trim(size_of_tree(folder.path()));
         Ok(Entry { folder: folder.keep(), inputs, lease })
     }
 
     fn get(&self, key: &str) -> Option<Entry> {
-        let manifest: Manifest = serde_json::from_slice(&fs::read(self.root.join(format!("{key}.json"))).ok()?).ok()?;
+        let manifest: Manifest =
+            serde_json::from_slice(&fs::read(self.root.join(format!("{key}.json"))).ok()?).ok()?;
         let folder = self.root.join(manifest.folder);
         let lease = File::options().read(true).write(true).open(folder.join(LEASE)).ok()?;
         let _ = lease.lock_shared();
         let _ = lease.set_modified(SystemTime::now());
         // Eviction removes the lease first, while it holds the lock.
-        let fresh = folder.join(LEASE).exists() && manifest.inputs.iter().all(|(path, stored)| stamp(path) == *stored);
-        fresh.then(|| Entry { folder, inputs: manifest.inputs.into_iter().map(|(path, _)| path).collect(), lease })
+        let fresh = folder.join(LEASE).exists()
+            && manifest.inputs.iter().all(|(path, stored)| stamp(path) == *stored);
+        fresh.then(|| Entry {
+            folder,
+            inputs: manifest.inputs.into_iter().map(|(path, _)| path).collect(),
+            lease,
+        })
     }
 
     /// Evicts what has gone unused longest. The cache is measured only after a tenth of its limit is added.
@@ -174,7 +206,9 @@ impl Cache {
         let Ok(lease) = File::options().write(true).open(path.join(LEASE)) else {
             let is_old = used.is_some_and(|time| time.elapsed().is_ok_and(|age| age > GRACE));
             // A manifest goes with its folder.
-            return is_old && files::extension(path) != "json" && (fs::remove_dir_all(path).is_ok() || fs::remove_file(path).is_ok());
+            return is_old
+                && files::extension(path) != "json"
+                && (fs::remove_dir_all(path).is_ok() || fs::remove_file(path).is_ok());
         };
         if lease.try_lock().is_err() || fs::remove_file(path.join(LEASE)).is_err() {
             return false;
@@ -193,5 +227,9 @@ fn size_of_tree(path: &Path) -> u64 {
     if path.is_file() {
         return size(path.metadata().map_or(0, |file| file.len()));
     }
-    WalkDir::new(path).into_iter().flatten().map(|entry| size(entry.metadata().map_or(0, |file| file.len()))).sum()
+    WalkDir::new(path)
+        .into_iter()
+        .flatten()
+        .map(|entry| size(entry.metadata().map_or(0, |file| file.len())))
+        .sum()
 }

@@ -49,9 +49,11 @@ fn string(path: &Path) -> String {
 
 /// The variables that every program gets. None of the user's secrets is among them.
 pub fn environment(tools: &[(&str, Tool)]) -> Vec<(String, String)> {
-    let folders = tools.iter().filter_map(|(_, tool)| tool.path.parent()).chain(sys::SYSTEM_PATH.iter().map(Path::new));
+    let folders =
+        tools.iter().filter_map(|(_, tool)| tool.path.parent()).chain(sys::SYSTEM_PATH.iter().map(Path::new));
     let path = std::env::join_paths(folders).unwrap_or_default().display().to_string();
-    let essential = sys::ESSENTIAL_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var(name).ok()?)));
+    let essential =
+        sys::ESSENTIAL_VARIABLES.iter().filter_map(|&name| Some((name, std::env::var(name).ok()?)));
     let fixed = [("PATH", path), ("LANG", "C.UTF-8".to_owned())];
     fixed.into_iter().chain(essential).map(|(name, value)| (name.to_owned(), value)).collect()
 }
@@ -61,10 +63,18 @@ impl Recipe<'_> {
         let setup = self.set_up()?;
         let stamps: Vec<_> = setup.tools.iter().map(|(_, tool)| &tool.stamp).collect();
         let Language { compile, env, .. } = self.language;
-        let settings = format!("{compile:?} {env:?} {stamps:?} {:?} {:?} {:?} {}", setup.values, setup.standards, setup.search_variables, setup.crates.listing());
+        let settings = format!(
+            "{compile:?} {env:?} {stamps:?} {:?} {:?} {:?} {}",
+            setup.values,
+            setup.standards,
+            setup.search_variables,
+            setup.crates.listing()
+        );
         let copies = self.unit.copies.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
-        let parts: Vec<_> = [settings.as_bytes(), self.unit.text.as_bytes()].into_iter().chain(copies).collect();
-        let entry = self.builder.cache.get_or_make(&cache::key(&parts), |folder| self.make(executor, &setup, folder));
+        let parts: Vec<_> =
+            [settings.as_bytes(), self.unit.text.as_bytes()].into_iter().chain(copies).collect();
+        let entry =
+            self.builder.cache.get_or_make(&cache::key(&parts), |folder| self.make(executor, &setup, folder));
         self.program(&setup, entry.map_err(|error| self.explain(error))?)
     }
 
@@ -76,13 +86,21 @@ impl Recipe<'_> {
             tools.extend(builder.tool("cc", language).map(|linker| ("cc", linker)));
             crates = builder.crates(mode.sealed)?;
         }
-        let pick = |usual: &Words, debug: &Option<Words>| debug.as_ref().filter(|_| mode.debug).unwrap_or(usual).0.clone();
+        let pick = |usual: &Words, debug: &Option<Words>| {
+            debug.as_ref().filter(|_| mode.debug).unwrap_or(usual).0.clone()
+        };
         let mut flags = pick(&language.flags, &language.debug_flags);
-        let mut search_paths = access::anchor_flags(&mut flags, builder.root.as_deref().unwrap_or(Path::new(".")));
+        let mut search_paths =
+            access::anchor_flags(&mut flags, builder.root.as_deref().unwrap_or(Path::new(".")));
         let mut search_variables = Vec::new();
         for &name in access::SEARCH_VARIABLES.iter().filter(|_| !mode.sealed) {
             let folders = access::search_path(name);
-            search_variables.extend(std::env::join_paths(&folders).ok().filter(|list| !list.is_empty()).map(|list| (name.to_owned(), list.display().to_string())));
+            search_variables.extend(
+                std::env::join_paths(&folders)
+                    .ok()
+                    .filter(|list| !list.is_empty())
+                    .map(|list| (name.to_owned(), list.display().to_string())),
+            );
             search_paths.extend(folders);
         }
         // A file that is compiled where it lies finds its neighbours by itself.
@@ -93,7 +111,10 @@ impl Recipe<'_> {
         let values = vec![
             ("{flags}", flags),
             ("{run_flags}", pick(&language.run_flags, &language.debug_run_flags)),
-            ("{include}", (!unit.copies.is_empty()).then(|| ".".to_owned()).into_iter().chain(includes).collect()),
+            (
+                "{include}",
+                (!unit.copies.is_empty()).then(|| ".".to_owned()).into_iter().chain(includes).collect(),
+            ),
             ("{dependencies}", vec![DEPENDENCIES.to_owned()]),
             ("{class}", vec![unit.class.clone()]),
             ("{home}", std::env::home_dir().iter().map(|home| string(home)).collect()),
@@ -107,7 +128,12 @@ impl Recipe<'_> {
     }
 
     /// Compiles in each standard until one works, and returns the files that were read.
-    fn make(&self, executor: &mut Executor, setup: &Setup, folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
+    fn make(
+        &self,
+        executor: &mut Executor,
+        setup: &Setup,
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>, BuildError> {
         if self.language.compile.0.is_empty() {
             for (name, bytes) in &self.unit.copies {
                 files::create(&folder.join(name), bytes)?;
@@ -117,10 +143,21 @@ impl Recipe<'_> {
         }
         let mut first_complaint = None;
         let mut with_crates = setup.crates.are_named_in(&self.unit.text);
-        for (index, standard) in setup.standards.iter().enumerate().filter(|(index, standard)| !setup.standards[..*index].contains(standard)).chain(setup.standards.is_empty().then_some((0, &String::new()))) {
+        for (index, standard) in setup
+            .standards
+            .iter()
+            .enumerate()
+            .filter(|(index, standard)| !setup.standards[..*index].contains(standard))
+            .chain(setup.standards.is_empty().then_some((0, &String::new())))
+        {
             let mut result = self.attempt(executor, setup, standard, with_crates, folder);
-            let misses_a_crate = |complaint: &str| ["E0432", "E0433", "E0463"].iter().any(|code| complaint.contains(code));
-            if index == 0 && !with_crates && !setup.crates.is_empty() && matches!(&result, Err(BuildError::Rejected(complaint)) if misses_a_crate(complaint)) {
+            let misses_a_crate =
+                |complaint: &str| ["E0432", "E0433", "E0463"].iter().any(|code| complaint.contains(code));
+            if index == 0
+                && !with_crates
+                && !setup.crates.is_empty()
+                && matches!(&result, Err(BuildError::Rejected(complaint)) if misses_a_crate(complaint))
+            {
                 with_crates = true;
                 result = self.attempt(executor, setup, standard, with_crates, folder);
             }
@@ -132,11 +169,21 @@ impl Recipe<'_> {
         Err(BuildError::Rejected(first_complaint.unwrap_or_default()))
     }
 
-    fn attempt(&self, executor: &mut Executor, setup: &Setup, standard: &str, with_crates: bool, folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
+    fn attempt(
+        &self,
+        executor: &mut Executor,
+        setup: &Setup,
+        standard: &str,
+        with_crates: bool,
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>, BuildError> {
         let mut values = [setup.values.clone(), vec![("{standard}", vec![standard.to_owned()])]].concat();
         let prepared = self.prepare(executor, setup, &values)?;
-        let crates = with_crates.then(|| setup.crates.build(&setup.tools[0].1, &self.builder.cache)).transpose()?;
-        let arguments = |part: &Option<(Entry, Vec<String>)>| part.iter().flat_map(|(_, arguments)| arguments.clone()).collect();
+        let crates =
+            with_crates.then(|| setup.crates.build(&setup.tools[0].1, &self.builder.cache)).transpose()?;
+        let arguments = |part: &Option<(Entry, Vec<String>)>| {
+            part.iter().flat_map(|(_, arguments)| arguments.clone()).collect()
+        };
         values.extend([("{prepared}", arguments(&prepared)), ("{crates}", arguments(&crates))]);
         let parts = || prepared.iter().chain(&crates).map(|(entry, _)| entry);
 
@@ -145,15 +192,30 @@ impl Recipe<'_> {
         if !self.mode.sealed {
             let folders = [&self.source.include_folders[..], &self.library, &setup.search_paths].concat();
             let named = scan::included_files(&self.source.path, &self.unit.text, &folders);
-            let modules = named.iter().filter(|path| files::extension(path) == "rs").filter_map(|path| path.parent().map(Path::to_owned));
+            let modules = named
+                .iter()
+                .filter(|path| files::extension(path) == "rs")
+                .filter_map(|path| path.parent().map(Path::to_owned));
             let solutions = self.builder.root.iter().map(|root| root.join("solutions"));
-            let cases = self.builder.root.iter().filter(|_| !self.secrets.is_empty()).map(|root| root.join("cases"));
+            let cases =
+                self.builder.root.iter().filter(|_| !self.secrets.is_empty()).map(|root| root.join("cases"));
             let hidden: Vec<_> = self.secrets.iter().cloned().chain(cases).collect();
-            readable.extend(access::all_but(folders.iter().cloned().chain(modules).chain(solutions).collect(), &hidden));
-            inputs.extend(named.iter().cloned().chain(self.unit.copies.is_empty().then(|| self.source.path.clone())));
-            readable.extend(named.into_iter().chain([self.source.path.clone()]).filter(|path| path.is_file() && path.to_str().is_some()));
+            readable.extend(access::all_but(
+                folders.iter().cloned().chain(modules).chain(solutions).collect(),
+                &hidden,
+            ));
+            inputs.extend(
+                named.iter().cloned().chain(self.unit.copies.is_empty().then(|| self.source.path.clone())),
+            );
+            readable.extend(
+                named
+                    .into_iter()
+                    .chain([self.source.path.clone()])
+                    .filter(|path| path.is_file() && path.to_str().is_some()),
+            );
         }
-        let copies = self.unit.copies.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes))).collect();
+        let copies =
+            self.unit.copies.iter().map(|(name, bytes)| (name.clone(), Content::Bytes(bytes))).collect();
         let compiler = self.compiler(setup, &self.language.compile, &values, readable)?;
         inputs.extend(run_compiler(executor, &compiler, copies, folder)?);
         inputs.retain(|path| !path.starts_with(self.builder.cache.root()) && path.to_str().is_some());
@@ -161,19 +223,42 @@ impl Recipe<'_> {
     }
 
     /// The language's preparation, where it applies and works, and the arguments that use it.
-    fn prepare(&self, executor: &mut Executor, setup: &Setup, values: &Values) -> Result<Option<(Entry, Vec<String>)>, BuildError> {
+    fn prepare(
+        &self,
+        executor: &mut Executor,
+        setup: &Setup,
+        values: &Values,
+    ) -> Result<Option<(Entry, Vec<String>)>, BuildError> {
         let Some(step) = &self.language.prepare else { return Ok(None) };
-        let applies = || scan::starts_with(&self.unit.text, &step.text) && self.unit.sources(self.language).len() == 1;
+        let applies =
+            || scan::starts_with(&self.unit.text, &step.text) && self.unit.sources(self.language).len() == 1;
         let is_same_tool = step.command.0.first() == self.language.compile.0.first();
-        if !self.language.compile.mention("{prepared}") || !is_same_tool || step.only_if_source_starts_so && !applies() {
+        if !self.language.compile.mention("{prepared}")
+            || !is_same_tool
+            || step.only_if_source_starts_so && !applies()
+        {
             return Ok(None);
         }
-        let readable = if self.mode.sealed { Vec::new() } else { access::all_but(setup.search_paths.clone(), self.secrets) };
+        let readable = if self.mode.sealed {
+            Vec::new()
+        } else {
+            access::all_but(setup.search_paths.clone(), self.secrets)
+        };
         let compiler = self.compiler(setup, &step.command, values, readable)?;
-        let key = format!("{:?} {} {} {:?}", compiler.command, step.text, setup.tools[0].1.stamp, setup.search_variables);
+        let key = format!(
+            "{:?} {} {} {:?}",
+            compiler.command, step.text, setup.tools[0].1.stamp, setup.search_variables
+        );
         let entry = self.builder.cache.get_or_make(&cache::key(&[key.as_bytes()]), |folder| {
-            match run_compiler(executor, &compiler, vec![(step.file.clone(), Content::Bytes(step.text.as_bytes()))], folder) {
-                Err(BuildError::Rejected(_)) => Ok(files::create(&folder.join(REFUSED), "").map(|()| Vec::new())?),
+            match run_compiler(
+                executor,
+                &compiler,
+                vec![(step.file.clone(), Content::Bytes(step.text.as_bytes()))],
+                folder,
+            ) {
+                Err(BuildError::Rejected(_)) => {
+                    Ok(files::create(&folder.join(REFUSED), "").map(|()| Vec::new())?)
+                }
                 other => other,
             }
         })?;
@@ -184,7 +269,9 @@ impl Recipe<'_> {
     /// A program with what compilers and solutions share: its command, tools and environment.
     fn command(&self, setup: &Setup, words: &Words, values: &Values, readable: Vec<PathBuf>) -> Program {
         let mut command = words.fill(values);
-        if let Some((_, tool)) = setup.tools.iter().find(|(name, _)| command.first().is_some_and(|first| first == name)) {
+        if let Some((_, tool)) =
+            setup.tools.iter().find(|(name, _)| command.first().is_some_and(|first| first == name))
+        {
             command[0] = string(&tool.path);
         }
         let own = self.language.env.iter().chain(self.language.debug_env.iter().filter(|_| self.mode.debug));
@@ -194,14 +281,23 @@ impl Recipe<'_> {
         Program {
             command,
             env: own.chain(environment(&setup.tools)).collect(),
-            readable: [self.builder.readable(homes.chain(granted).collect(), self.secrets), readable].concat(),
+            readable: [self.builder.readable(homes.chain(granted).collect(), self.secrets), readable]
+                .concat(),
             ..Program::default()
         }
     }
 
-    fn compiler(&self, setup: &Setup, words: &Words, values: &Values, readable: Vec<PathBuf>) -> Result<Program, BuildError> {
+    fn compiler(
+        &self,
+        setup: &Setup,
+        words: &Words,
+        values: &Values,
+        readable: Vec<PathBuf>,
+    ) -> Result<Program, BuildError> {
         let mut compiler = Program { is_compiler: true, ..self.command(setup, words, values, readable) };
-        compiler.env.extend(setup.search_variables.iter().cloned().chain([("CCACHE_DISABLE".to_owned(), "1".to_owned())]));
+        compiler.env.extend(
+            setup.search_variables.iter().cloned().chain([("CCACHE_DISABLE".to_owned(), "1".to_owned())]),
+        );
         if self.language.env.values().any(|value| value.contains("{kept}")) {
             compiler.writable.push(self.builder.cache.kept_folder(&self.language.name)?);
         }
@@ -225,7 +321,9 @@ impl Recipe<'_> {
         let warm_start = match program.command.split_last() {
             _ if self.mode.debug => None,
             Some((last, before)) if self.language.family == Family::Python && *last == script => {
-                Some(WarmStart::Interpreter([before, &["-c".to_owned(), include_str!("hold.py").to_owned(), script]].concat()))
+                Some(WarmStart::Interpreter(
+                    [before, &["-c".to_owned(), include_str!("hold.py").to_owned(), script]].concat(),
+                ))
             }
             Some((only, [])) => sys::is_dynamically_linked(Path::new(only)).then_some(WarmStart::Native),
             _ => None,
@@ -236,9 +334,16 @@ impl Recipe<'_> {
             is_debug: self.mode.debug,
             extra_memory: self.language.extra_memory.map_or(0, |size| size.0),
             out_of_memory: self.language.out_of_memory.clone(),
-            renames: [vec![(format!("{}{}", entry.folder.display(), std::path::MAIN_SEPARATOR), String::new())], self.renames()].concat(),
+            renames: [
+                vec![(format!("{}{}", entry.folder.display(), std::path::MAIN_SEPARATOR), String::new())],
+                self.renames(),
+            ]
+            .concat(),
             warning: scan::reaches_outside(&self.unit.text),
-            inputs: own_files.chain(self.unit.origins.values().cloned()).chain([self.source.path.clone()]).collect(),
+            inputs: own_files
+                .chain(self.unit.origins.values().cloned())
+                .chain([self.source.path.clone()])
+                .collect(),
             lease: Some(entry.lease),
             ..program
         })
@@ -248,20 +353,30 @@ impl Recipe<'_> {
         // Compilers put a colon after a file's name, and Python a quote.
         let copies = self.unit.origins.iter().flat_map(|(name, path)| {
             let path = files::shown(path);
-            [":", "\""].map(|after| [(format!("./{name}{after}"), format!("{path}{after}")), (format!("{name}{after}"), format!("{path}{after}"))])
+            [":", "\""].map(|after| {
+                [
+                    (format!("./{name}{after}"), format!("{path}{after}")),
+                    (format!("{name}{after}"), format!("{path}{after}")),
+                ]
+            })
         });
         let current = std::env::current_dir().ok().filter(|current| current.parent().is_some());
-        let current = current.map(|current| (format!("{}{}", current.display(), std::path::MAIN_SEPARATOR), String::new()));
+        let current = current
+            .map(|current| (format!("{}{}", current.display(), std::path::MAIN_SEPARATOR), String::new()));
         copies.flatten().chain(current).collect()
     }
 
     /// Puts the user's paths into a compiler's complaint, and adds causes that it leaves obscure.
     fn explain(&self, error: BuildError) -> BuildError {
         let BuildError::Rejected(complaint) = error else { return error };
-        let mut complaint = Program { renames: self.renames(), ..Program::default() }.retell(complaint.trim_end());
+        let mut complaint =
+            Program { renames: self.renames(), ..Program::default() }.retell(complaint.trim_end());
         let own = files::read_text(&self.source.path).unwrap_or_default();
         if let Some(index) = scan::code_only(&own).lines().position(|line| line.contains('\u{a0}')) {
-            complaint += &format!("\n\nLine {} has no-break spaces (U+00A0), as text pasted from a web page does. Replace them with plain spaces.", index + 1);
+            complaint += &format!(
+                "\n\nLine {} has no-break spaces (U+00A0), as text pasted from a web page does. Replace them with plain spaces.",
+                index + 1
+            );
         }
         if complaint.contains("Permission denied") {
             complaint += "\n\nCompilers are confined: they can read source files and the paths in your flags, but no cases or other files.";
@@ -271,17 +386,36 @@ impl Recipe<'_> {
 }
 
 /// Runs a compiler on `copies`, moves all that it leaves into `target`, and returns the files that it says it read.
-fn run_compiler(executor: &mut Executor, compiler: &Program, copies: Vec<(String, Content)>, target: &Path) -> Result<Vec<PathBuf>, BuildError> {
-    let execution = executor.execute(&Call { files: copies, stderr: Stderr::Merged, ..Call::new(compiler, LIMITS) })?;
-    let output = execution.output.as_ref().map_or(Ok(Vec::new()), |file| Content::Written(file).head(64 << 10))?;
+fn run_compiler(
+    executor: &mut Executor,
+    compiler: &Program,
+    copies: Vec<(String, Content)>,
+    target: &Path,
+) -> Result<Vec<PathBuf>, BuildError> {
+    let execution =
+        executor.execute(&Call { files: copies, stderr: Stderr::Merged, ..Call::new(compiler, LIMITS) })?;
+    let output =
+        execution.output.as_ref().map_or(Ok(Vec::new()), |file| Content::Written(file).head(64 << 10))?;
     let words = String::from_utf8_lossy(&output).replace(&format!("{}/", execution.folder.display()), "");
-    let over = |limit: String| Err(BuildError::Rejected(format!("{words}\nthe compiler was stopped at its limit of {limit}").trim_start().to_owned()));
+    let over = |limit: String| {
+        Err(BuildError::Rejected(
+            format!("{words}\nthe compiler was stopped at its limit of {limit}").trim_start().to_owned(),
+        ))
+    };
     match &execution.ending {
         Ending::Exited(0) => {}
-        Ending::Exited(_) if words.contains("No space left on device") && sys::disk_is_full(&execution.folder) => return Err(anyhow!("the disk is full:\n{words}").into()),
-        Ending::Exited(code) if words.trim().is_empty() => return Err(BuildError::Rejected(format!("the compiler failed with exit code {code}"))),
+        Ending::Exited(_)
+            if words.contains("No space left on device") && sys::disk_is_full(&execution.folder) =>
+        {
+            return Err(anyhow!("the disk is full:\n{words}").into());
+        }
+        Ending::Exited(code) if words.trim().is_empty() => {
+            return Err(BuildError::Rejected(format!("the compiler failed with exit code {code}")));
+        }
         Ending::Exited(_) | Ending::OverOutput => return Err(BuildError::Rejected(words)),
-        Ending::Crashed(how) if !how.contains("SIGKILL") && !how.contains("SIGTERM") => return Err(BuildError::Rejected(format!("{words}\nthe compiler crashed: {how}"))),
+        Ending::Crashed(how) if !how.contains("SIGKILL") && !how.contains("SIGTERM") => {
+            return Err(BuildError::Rejected(format!("{words}\nthe compiler crashed: {how}")));
+        }
         Ending::OverTime | Ending::Stalled => return over(text::duration(LIMITS.time)),
         Ending::OverMemory => return over(text::size(LIMITS.memory)),
         Ending::OverProcesses => return over("processes".to_owned()),

@@ -29,14 +29,24 @@ impl Crates {
     pub fn of(solutions: &Path, sealed: bool) -> Result<Self> {
         let manifest = solutions.join("Cargo.toml");
         let Some(document) = read_manifest(&manifest)? else { return Ok(Self::default()) };
-        let edition = document.get("package").and_then(|package| package.get("edition")?.as_str()).map(str::to_owned);
+        let edition =
+            document.get("package").and_then(|package| package.get("edition")?.as_str()).map(str::to_owned);
         let mut dependencies = Table::new();
-        for (name, item) in document.get("dependencies").and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter()) {
+        for (name, item) in document
+            .get("dependencies")
+            .and_then(Item::as_table_like)
+            .into_iter()
+            .flat_map(|table| table.iter())
+        {
             let (mut item, mut base) = (item.clone(), solutions);
             if item.get("workspace").is_some() {
                 base = solutions.parent().unwrap_or(solutions);
                 let root = read_manifest(&base.join("Cargo.toml"))?.unwrap_or_default();
-                item = root.get("workspace").and_then(|table| table.get("dependencies")?.get(name)).cloned().unwrap_or(item);
+                item = root
+                    .get("workspace")
+                    .and_then(|table| table.get("dependencies")?.get(name))
+                    .cloned()
+                    .unwrap_or(item);
             }
             match item.get("path").and_then(Item::as_str).map(|path| base.join(path)) {
                 Some(_) if sealed => continue,
@@ -54,7 +64,9 @@ impl Crates {
 
     /// Whether the source plainly uses one. It may still do so from a module, or under another name.
     pub fn are_named_in(&self, source: &str) -> bool {
-        self.dependencies.iter().any(|(name, _)| source.contains(&format!("{}::", name.trim_end_matches("-rs").replace('-', "_"))))
+        self.dependencies.iter().any(|(name, _)| {
+            source.contains(&format!("{}::", name.trim_end_matches("-rs").replace('-', "_")))
+        })
     }
 
     /// Changes when the list of crates does, and not when a solution is added to the manifest.
@@ -68,29 +80,48 @@ impl Crates {
     pub fn build(&self, rustc: &Tool, cache: &Cache) -> Result<(Entry, Vec<String>), BuildError> {
         let key = cache::key(&[b"crates", self.listing().as_bytes(), rustc.stamp.as_bytes()]);
         let entry = cache.get_or_make(&key, |folder| self.make(rustc, &cache.kept_folder(&key)?, folder))?;
-        let externs = fs::read_to_string(entry.folder.join(EXTERNS)).context("cannot read the built crates")?;
+        let externs =
+            fs::read_to_string(entry.folder.join(EXTERNS)).context("cannot read the built crates")?;
         let externs = externs.lines().filter_map(|line| line.split_once('='));
-        let externs = externs.map(|(name, file)| format!("--extern={name}={}", entry.folder.join(file).display()));
+        let externs =
+            externs.map(|(name, file)| format!("--extern={name}={}", entry.folder.join(file).display()));
         let arguments = externs.chain([format!("-Ldependency={}", entry.folder.display())]).collect();
         Ok((entry, arguments))
     }
 
     /// Builds an empty package with the same dependencies, so that Cargo changes none of the user's files.
     fn make(&self, rustc: &Tool, package: &Path, output: &Path) -> Result<Vec<PathBuf>, BuildError> {
-        let header = "[package]\nname = \"crates\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
+        let header =
+            "[package]\nname = \"crates\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
         files::replace(&package.join("Cargo.toml"), format!("{header}{}", self.listing()))?;
         File::create(package.join("lib.rs")).context("cannot write to the build cache")?;
-        let mut inputs: Vec<_> = self.manifest.ancestors().skip(1).take(2).map(|folder| folder.join("Cargo.lock")).collect();
+        let mut inputs: Vec<_> =
+            self.manifest.ancestors().skip(1).take(2).map(|folder| folder.join("Cargo.lock")).collect();
         if let Some(lock) = inputs.iter().find(|lock| lock.is_file()) {
             files::replace(&package.join("Cargo.lock"), files::read(lock)?)?;
         }
-        let built = self.cargo(rustc, package, &["build", "--release", "--message-format=json-render-diagnostics", "--target-dir", &package.join("target").to_string_lossy()])?;
+        let built = self.cargo(
+            rustc,
+            package,
+            &[
+                "build",
+                "--release",
+                "--message-format=json-render-diagnostics",
+                "--target-dir",
+                &package.join("target").to_string_lossy(),
+            ],
+        )?;
         let mut libraries = Vec::new();
         for message in built.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
-            let is_library = |file: &&str| ["rlib", "rmeta", std::env::consts::DLL_EXTENSION].contains(&files::extension(Path::new(file)).as_str());
+            let is_library = |file: &&str| {
+                ["rlib", "rmeta", std::env::consts::DLL_EXTENSION]
+                    .contains(&files::extension(Path::new(file)).as_str())
+            };
             for file in list(&message["filenames"]).filter_map(Value::as_str).filter(is_library) {
                 let name = files::name(Path::new(file));
-                fs::hard_link(file, output.join(&name)).or_else(|_| fs::copy(file, output.join(&name)).map(drop)).context("cannot keep a built crate")?;
+                fs::hard_link(file, output.join(&name))
+                    .or_else(|_| fs::copy(file, output.join(&name)).map(drop))
+                    .context("cannot keep a built crate")?;
                 libraries.push((message["package_id"].clone(), name));
             }
             if message["package_id"].as_str().is_some_and(|id| id.starts_with("path+")) {
@@ -98,8 +129,11 @@ impl Crates {
             }
         }
         let host = format!("--filter-platform={}", "host-tuple");
-        let metadata: Value = serde_json::from_str(&self.cargo(rustc, package, &["metadata", "--format-version=1", &host])?).context("cannot read Cargo's metadata")?;
-        let root = list(&metadata["resolve"]["nodes"]).filter(|node| node["id"] == metadata["resolve"]["root"]);
+        let metadata: Value =
+            serde_json::from_str(&self.cargo(rustc, package, &["metadata", "--format-version=1", &host])?)
+                .context("cannot read Cargo's metadata")?;
+        let root =
+            list(&metadata["resolve"]["nodes"]).filter(|node| node["id"] == metadata["resolve"]["root"]);
         let mut externs = String::new();
         for dependency in root.flat_map(|node| list(&node["deps"])) {
             for (_, file) in libraries.iter().filter(|(id, _)| *id == dependency["pkg"]) {
@@ -123,12 +157,20 @@ impl Crates {
             .env_remove("CARGO_BUILD_TARGET")
             .stdin(Stdio::null())
             .output()
-            .map_err(|error| BuildError::Unavailable(format!("`cargo` is needed for the crates in {}: {error}", files::shown(&self.manifest))))?;
+            .map_err(|error| {
+                BuildError::Unavailable(format!(
+                    "`cargo` is needed for the crates in {}: {error}",
+                    files::shown(&self.manifest)
+                ))
+            })?;
         let complaint = String::from_utf8_lossy(&output.stderr).into_owned();
         match output.status.success() {
             true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
             false if complaint.contains("could not compile") => Err(BuildError::Rejected(complaint)),
-            false => Err(BuildError::Broken(format!("Cargo cannot get the crates in {}:\n{complaint}", files::shown(&self.manifest)))),
+            false => Err(BuildError::Broken(format!(
+                "Cargo cannot get the crates in {}:\n{complaint}",
+                files::shown(&self.manifest)
+            ))),
         }
     }
 }

@@ -44,7 +44,12 @@ impl Language {
         let has = |name: &str| folder.join(name).is_file();
         let compile = Words(has("build").then(|| "./build".to_owned()).into_iter().collect());
         let run = Words(vec!["{folder}/run".to_owned()]);
-        (has("build") || has("run")).then(|| Self { name: "scripts".to_owned(), compile, run, ..Self::default() })
+        (has("build") || has("run")).then(|| Self {
+            name: "scripts".to_owned(),
+            compile,
+            run,
+            ..Self::default()
+        })
     }
 }
 
@@ -91,7 +96,9 @@ impl<'de> Deserialize<'de> for Words {
         }
         match Written::deserialize(deserializer)? {
             Written::List(words) => Ok(Self(words)),
-            Written::Line(line) => shlex::split(&line).map(Self).ok_or_else(|| serde::de::Error::custom("a quote is not closed")),
+            Written::Line(line) => {
+                shlex::split(&line).map(Self).ok_or_else(|| serde::de::Error::custom("a quote is not closed"))
+            }
         }
     }
 }
@@ -111,10 +118,14 @@ impl Words {
 }
 
 pub fn fill(word: &str, values: &Values) -> Vec<String> {
-    let found = values.iter().filter_map(|(name, choices)| Some((word.find(name)?, name.len(), choices))).min();
+    let found =
+        values.iter().filter_map(|(name, choices)| Some((word.find(name)?, name.len(), choices))).min();
     let Some((start, length, choices)) = found else { return vec![word.to_owned()] };
     let endings = fill(&word[start + length..], values);
-    choices.iter().flat_map(|choice| endings.iter().map(move |ending| [&word[..start], choice, ending].concat())).collect()
+    choices
+        .iter()
+        .flat_map(|choice| endings.iter().map(move |ending| [&word[..start], choice, ending].concat()))
+        .collect()
 }
 
 #[derive(Clone, Debug)]
@@ -124,17 +135,27 @@ impl Languages {
     /// The built-in languages, with the changes of a `[languages]` table.
     pub fn new(changes: toml::Table) -> Result<Self> {
         let mut table: toml::Table = include_str!("languages.toml").parse()?;
-        let claiming: Vec<_> = changes.iter().filter(|(_, row)| row.get("extensions").is_some()).map(|(name, _)| name.clone()).collect();
+        let claiming: Vec<_> = changes
+            .iter()
+            .filter(|(_, row)| row.get("extensions").is_some())
+            .map(|(name, _)| name.clone())
+            .collect();
         for (name, change) in changes {
-            if let (toml::Value::Table(row), toml::Value::Table(change)) = (table.entry(name).or_insert(toml::Table::new().into()), change) {
+            if let (toml::Value::Table(row), toml::Value::Table(change)) =
+                (table.entry(name).or_insert(toml::Table::new().into()), change)
+            {
                 row.extend(change);
             }
         }
         let mut languages = Vec::new();
         for (name, row) in table {
-            let mut language = Language { name: name.clone(), ..row.try_into().with_context(|| format!("[languages.{name}]"))? };
+            let mut language = Language {
+                name: name.clone(),
+                ..row.try_into().with_context(|| format!("[languages.{name}]"))?
+            };
             ensure!(
-                !(language.extensions.is_empty() || language.compile.0.is_empty() && language.run.0.is_empty()),
+                !(language.extensions.is_empty()
+                    || language.compile.0.is_empty() && language.run.0.is_empty()),
                 "[languages.{name}] is a new language, so it needs `extensions`, and `compile` or `run`{}",
                 crate::text::suggestion(&name, ["rust", "cpp", "java", "python", "javascript", "kotlin"])
             );
@@ -157,7 +178,9 @@ impl Languages {
     }
 
     pub fn with_extension(&self, extension: &str) -> Option<&Language> {
-        self.0.iter().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+        self.0
+            .iter()
+            .find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
     }
 
     pub fn of_file(&self, path: &Path) -> Option<&Language> {

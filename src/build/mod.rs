@@ -78,7 +78,13 @@ impl Builder {
     }
 
     /// Builds a solution of `problem`, or with `None` a tool such as a checker.
-    pub fn build(&self, executor: &mut Executor, source: &Source, problem: Option<&Problem>, mode: Mode) -> Result<Program, BuildError> {
+    pub fn build(
+        &self,
+        executor: &mut Executor,
+        source: &Source,
+        problem: Option<&Problem>,
+        mode: Mode,
+    ) -> Result<Program, BuildError> {
         let path = std::path::absolute(&source.path).map_err(anyhow::Error::from)?;
         let source = &Source { path, ..source.clone() };
         let secrets = problem.map_or(&[][..], |problem| &problem.secrets);
@@ -98,7 +104,11 @@ impl Builder {
             }
             unit
         } else {
-            Unit::of_file(source, language, &Surroundings { function, library: &library, sealed: mode.sealed })?
+            Unit::of_file(
+                source,
+                language,
+                &Surroundings { function, library: &library, sealed: mode.sealed },
+            )?
         };
         Recipe { builder: self, source, language, unit, library, secrets, mode }.build(executor)
     }
@@ -112,8 +122,14 @@ impl Builder {
         let language = match &source.language {
             Some(name) => self.languages.named(name),
             None if source.path.is_dir() => {
-                let found: Vec<_> = files::tree(&source.path)?.iter().filter_map(|(_, path)| self.languages.of_file(path)).collect();
-                found.iter().copied().max_by_key(|language| found.iter().filter(|other| other.name == language.name).count())
+                let found: Vec<_> = files::tree(&source.path)?
+                    .iter()
+                    .filter_map(|(_, path)| self.languages.of_file(path))
+                    .collect();
+                found
+                    .iter()
+                    .copied()
+                    .max_by_key(|language| found.iter().filter(|other| other.name == language.name).count())
             }
             None => self.languages.of_file(&source.path),
         };
@@ -124,16 +140,25 @@ impl Builder {
     /// The version of the language's compiler or interpreter, and its path.
     pub fn version(&self, language: &Language) -> Result<(String, PathBuf), BuildError> {
         let tools = self.tools_of(language)?;
-        let main = tools.first().map(|(_, tool)| (tool.version(&language.version, &self.cache), tool.path.clone()));
+        let main =
+            tools.first().map(|(_, tool)| (tool.version(&language.version, &self.cache), tool.path.clone()));
         Ok(main.unwrap_or_default())
     }
 
     /// All that decides how this source is built, apart from its text. It is the same on hosts that are set up alike.
     pub fn identity(&self, source: &Source) -> Result<String, BuildError> {
         let language = self.language_of(source)?;
-        let crates = if language.family == Family::Rust { self.crates(true)? } else { crates::Crates::default() };
-        let words = [&language.compile, &language.run, &language.flags, &language.run_flags].map(|words| words.0.join(" "));
-        Ok(format!("{} {words:?} {:?} {:?} {}", self.version(language)?.0, language.standards, crates.edition, crates.listing()))
+        let crates =
+            if language.family == Family::Rust { self.crates(true)? } else { crates::Crates::default() };
+        let words = [&language.compile, &language.run, &language.flags, &language.run_flags]
+            .map(|words| words.0.join(" "));
+        Ok(format!(
+            "{} {words:?} {:?} {:?} {}",
+            self.version(language)?.0,
+            language.standards,
+            crates.edition,
+            crates.listing()
+        ))
     }
 
     /// The folders that a source's own modules and headers may be in.
@@ -143,18 +168,26 @@ impl Builder {
     }
 
     fn crates(&self, sealed: bool) -> Result<crates::Crates> {
-        self.root.as_ref().map_or(Ok(crates::Crates::default()), |root| crates::Crates::of(&root.join("solutions"), sealed))
+        self.root
+            .as_ref()
+            .map_or(Ok(crates::Crates::default()), |root| crates::Crates::of(&root.join("solutions"), sealed))
     }
 
     /// The tools that a language's commands begin with, by name.
     fn tools_of<'a>(&self, language: &'a Language) -> Result<Vec<(&'a str, Tool)>, BuildError> {
         let names = [&language.compile, &language.run].into_iter().filter_map(|words| words.0.first());
-        names.filter(|name| !name.contains('{') && !name.starts_with("./")).map(|name| Ok((name.as_str(), self.tool(name, language)?))).collect()
+        names
+            .filter(|name| !name.contains('{') && !name.starts_with("./"))
+            .map(|name| Ok((name.as_str(), self.tool(name, language)?)))
+            .collect()
     }
 
     fn tool(&self, name: &str, language: &Language) -> Result<Tool, BuildError> {
         let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
-        tools.entry((language.name.clone(), name.to_owned())).or_insert_with(|| Tool::find(name, language, &self.cache)).clone()
+        tools
+            .entry((language.name.clone(), name.to_owned()))
+            .or_insert_with(|| Tool::find(name, language, &self.cache))
+            .clone()
     }
 
     /// The system's files and `more`, without the workspace, the cache or any answer that lies among them.
@@ -170,7 +203,12 @@ impl Builder {
             env: compile::environment(&[]),
             warm_start: sys::is_dynamically_linked(path).then_some(WarmStart::Native),
             readable: [self.readable(Vec::new(), secrets), vec![path.to_owned()]].concat(),
-            out_of_memory: self.languages.all().iter().flat_map(|language| language.out_of_memory.clone()).collect(),
+            out_of_memory: self
+                .languages
+                .all()
+                .iter()
+                .flat_map(|language| language.out_of_memory.clone())
+                .collect(),
             inputs: vec![path.to_owned()],
             ..Program::default()
         }

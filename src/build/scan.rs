@@ -10,8 +10,28 @@ const SOURCE_EXTENSIONS: &[&str] = &["h", "hh", "hpp", "hxx", "inc", "ipp", "tcc
 
 /// A solution named like one of these must not hide it from its neighbours.
 const PYTHON_LIBRARY: &[&str] = &[
-    "array", "bisect", "calendar", "collections", "copy", "decimal", "fractions", "functools", "heapq", "io",
-    "itertools", "math", "numbers", "operator", "os", "queue", "random", "re", "statistics", "string", "sys", "time",
+    "array",
+    "bisect",
+    "calendar",
+    "collections",
+    "copy",
+    "decimal",
+    "fractions",
+    "functools",
+    "heapq",
+    "io",
+    "itertools",
+    "math",
+    "numbers",
+    "operator",
+    "os",
+    "queue",
+    "random",
+    "re",
+    "statistics",
+    "string",
+    "sys",
+    "time",
 ];
 
 /// A C-like source with its comments and its string and character literals blanked. Offsets are kept.
@@ -21,7 +41,8 @@ pub fn code_only(source: &str) -> String {
     while let Some(start) = rest.find(['/', '"', '\'']) {
         code.push_str(&rest[..start]);
         rest = &rest[start..];
-        let through = |skip: usize, end: &str| rest[skip..].find(end).map_or(rest.len(), |at| skip + at + end.len());
+        let through =
+            |skip: usize, end: &str| rest[skip..].find(end).map_or(rest.len(), |at| skip + at + end.len());
         let length = match rest.as_bytes() {
             [b'/', b'/', ..] => through(2, "\n"),
             [b'/', b'*', ..] => through(2, "*/"),
@@ -41,7 +62,12 @@ pub fn code_only(source: &str) -> String {
 
 fn literal_length(text: &[u8]) -> usize {
     let mut escaped = false;
-    let closes = |&byte: &u8| !std::mem::replace(&mut escaped, false) && { escaped = byte == b'\\'; byte == text[0] || byte == b'\n' };
+    let closes = |&byte: &u8| {
+        !std::mem::replace(&mut escaped, false) && {
+            escaped = byte == b'\\';
+            byte == text[0] || byte == b'\n'
+        }
+    };
     text[1..].iter().position(closes).map_or(text.len(), |at| at + 2)
 }
 
@@ -61,8 +87,10 @@ pub struct JavaNames {
 }
 
 pub fn java_names(source: &str) -> JavaNames {
-    let code = code_only(source).replace('{', " { ").replace('}', " } ").replace(';', " ; ").replace('(', " ( ");
-    let words: Vec<_> = code.split(|c: char| c.is_whitespace() || c == '<').filter(|word| !word.is_empty()).collect();
+    let code =
+        code_only(source).replace('{', " { ").replace('}', " } ").replace(';', " ; ").replace('(', " ( ");
+    let words: Vec<_> =
+        code.split(|c: char| c.is_whitespace() || c == '<').filter(|word| !word.is_empty()).collect();
     let (mut names, mut package) = (JavaNames::default(), String::new());
     // For each open brace, the class that it began.
     let mut scopes: Vec<Option<&str>> = Vec::new();
@@ -77,7 +105,9 @@ pub fn java_names(source: &str) -> JavaNames {
                     names.public_class = Some(name.to_string());
                 }
             }
-            ("void", ["main", "(", parameters @ ..]) if !scopes.is_empty() && scopes.iter().all(Option::is_some) => {
+            ("void", ["main", "(", parameters @ ..])
+                if !scopes.is_empty() && scopes.iter().all(Option::is_some) =>
+            {
                 let takes_arguments = parameters.iter().take(2).any(|word| word.contains("String"));
                 mains.push((takes_arguments, scopes.iter().flatten().copied().collect::<Vec<_>>().join("$")));
             }
@@ -87,7 +117,9 @@ pub fn java_names(source: &str) -> JavaNames {
             _ => {}
         }
     }
-    let best = mains.iter().min_by_key(|(takes_arguments, class)| (!takes_arguments, Some(class) != names.public_class.as_ref(), class != "Main"));
+    let best = mains.iter().min_by_key(|(takes_arguments, class)| {
+        (!takes_arguments, Some(class) != names.public_class.as_ref(), class != "Main")
+    });
     names.main_class = best.map(|(_, class)| package + class);
     names
 }
@@ -103,12 +135,20 @@ pub fn included_files(source: &Path, text: &str, folders: &[PathBuf]) -> BTreeSe
             if !SOURCE_EXTENSIONS.contains(&files::extension(Path::new(name)).as_str()) {
                 continue;
             }
-            for candidate in file.parent().into_iter().chain(folders.iter().map(PathBuf::as_path)).map(|folder| folder.join(name)) {
+            for candidate in file
+                .parent()
+                .into_iter()
+                .chain(folders.iter().map(PathBuf::as_path))
+                .map(|folder| folder.join(name))
+            {
                 let Ok(real) = dunce::canonicalize(&candidate) else {
                     found.insert(candidate);
                     continue;
                 };
-                if real.is_file() && SOURCE_EXTENSIONS.contains(&files::extension(&real).as_str()) && found.insert(real.clone()) {
+                if real.is_file()
+                    && SOURCE_EXTENSIONS.contains(&files::extension(&real).as_str())
+                    && found.insert(real.clone())
+                {
                     pending.extend(files::read_text(&real).map(|text| (real, text)));
                 }
                 break;
@@ -121,15 +161,31 @@ pub fn included_files(source: &Path, text: &str, folders: &[PathBuf]) -> BTreeSe
 /// The top-level names that a Python source imports, apart from the standard library's best known.
 pub fn python_imports(source: &str) -> impl Iterator<Item = &str> {
     let statements = source.split(['\n', ';']).map(str::trim_start);
-    let lists = statements.filter_map(|line| line.strip_prefix("import ").or_else(|| line.strip_prefix("from ")?.split(" import").next()));
-    let names = lists.flat_map(|list| list.split(',')).filter_map(|module| module.trim().split(['.', ' ']).next());
-    names.filter(|name| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_') && !PYTHON_LIBRARY.contains(name))
+    let lists = statements.filter_map(|line| {
+        line.strip_prefix("import ").or_else(|| line.strip_prefix("from ")?.split(" import").next())
+    });
+    let names =
+        lists.flat_map(|list| list.split(',')).filter_map(|module| module.trim().split(['.', ' ']).next());
+    names.filter(|name| {
+        !name.is_empty()
+            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+            && !PYTHON_LIBRARY.contains(name)
+    })
 }
 
 /// A note for a source that opens files or sockets, since a refusal often goes unreported.
 pub fn reaches_outside(source: &str) -> Option<String> {
     let code = code_only(source);
-    let calls = ["freopen(", "fopen(", "ifstream", "File::open", "read_to_string( ", "FileReader(", "socket(", "TcpStream"];
+    let calls = [
+        "freopen(",
+        "fopen(",
+        "ifstream",
+        "File::open",
+        "read_to_string( ",
+        "FileReader(",
+        "socket(",
+        "TcpStream",
+    ];
     let call = calls.iter().find(|call| code.contains(**call))?.trim_end_matches(['(', ' ']);
     Some(format!("the source uses `{call}`. {}", crate::model::CONFINED))
 }

@@ -46,9 +46,16 @@ impl Unit {
         let bytes = files::read(&source.path)?;
         let text = text::decode(&bytes);
         let driver = around.function.map(|function| function.driver(&language.name, &text)).transpose();
-        let driver = driver.map_err(|error| BuildError::Rejected(format!("{}: {error:#}", files::shown(&source.path))))?.flatten();
-        let is_utf16 = encoding_rs::Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8);
-        let must_copy = around.sealed || is_utf16 || !source.overlays.is_empty() || language.family == Family::Java || language.run.mention("{source");
+        let driver = driver
+            .map_err(|error| BuildError::Rejected(format!("{}: {error:#}", files::shown(&source.path))))?
+            .flatten();
+        let is_utf16 = encoding_rs::Encoding::for_bom(&bytes)
+            .is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8);
+        let must_copy = around.sealed
+            || is_utf16
+            || !source.overlays.is_empty()
+            || language.family == Family::Java
+            || language.run.mention("{source");
         let mut unit = Self::default();
         match (driver, source.path.to_str()) {
             (Some(driver), _) => {
@@ -59,12 +66,18 @@ impl Unit {
             (None, Some(path)) if !must_copy => return Ok(Self { entry: path.to_owned(), text, ..unit }),
             (None, _) => {
                 unit.entry = match language.family {
-                    Family::Java => format!("{}.java", scan::java_names(&text).public_class.as_deref().unwrap_or("Main")),
+                    Family::Java => {
+                        format!("{}.java", scan::java_names(&text).public_class.as_deref().unwrap_or("Main"))
+                    }
                     _ if !source.overlays.is_empty() => files::name(&source.path),
                     _ => format!("main.{}", source.path.extension().unwrap_or_default().display()),
                 };
                 // javac takes no byte-order mark, nor a comment in another encoding.
-                let content = if is_utf16 || language.family == Family::Java { text.clone().into_bytes() } else { bytes };
+                let content = if is_utf16 || language.family == Family::Java {
+                    text.clone().into_bytes()
+                } else {
+                    bytes
+                };
                 unit.copies.insert(unit.entry.clone(), content);
                 unit.origins.insert(unit.entry.clone(), source.path.clone());
             }
@@ -85,9 +98,15 @@ impl Unit {
         if self.copies.is_empty() {
             return vec![self.entry.clone()];
         }
-        let is_source = |name: &&String| **name == self.entry || language.extensions.contains(&files::extension(Path::new(name)));
+        let is_source = |name: &&String| {
+            **name == self.entry || language.extensions.contains(&files::extension(Path::new(name)))
+        };
         // A leading dash would make a flag of a name.
-        self.copies.keys().filter(is_source).map(|name| if name.starts_with(['-', '@']) { format!("./{name}") } else { name.clone() }).collect()
+        self.copies
+            .keys()
+            .filter(is_source)
+            .map(|name| if name.starts_with(['-', '@']) { format!("./{name}") } else { name.clone() })
+            .collect()
     }
 
     /// Settles which of the copies the program starts from. `wanted` is a file's name or a class's.
@@ -95,16 +114,20 @@ impl Unit {
         let text_of = |name: &str| self.copies.get(name).map(|bytes| text::decode(bytes)).unwrap_or_default();
         let rank = |name: &String| {
             let stem = files::stem(Path::new(name));
-            let is_wanted = wanted.is_some_and(|wanted| wanted == name || wanted.rsplit('.').next() == Some(&stem));
+            let is_wanted =
+                wanted.is_some_and(|wanted| wanted == name || wanted.rsplit('.').next() == Some(&stem));
             let is_named_main = stem.trim_matches('_').eq_ignore_ascii_case("main");
             (!is_wanted, !is_named_main, !text_of(name).contains("main"), name.len())
         };
         let entry = self.sources(language).into_iter().min_by_key(rank);
-        self.entry = entry.ok_or_else(|| BuildError::Rejected(format!("there is no {} file in it", language.name)))?;
+        self.entry =
+            entry.ok_or_else(|| BuildError::Rejected(format!("there is no {} file in it", language.name)))?;
         self.text = text_of(&self.entry);
         if language.family == Family::Java {
             // With no `main`, the compiler's own errors come first, and then the JVM says what is missing.
-            self.class = scan::java_names(&self.text).main_class.unwrap_or_else(|| files::stem(Path::new(&self.entry)));
+            self.class = scan::java_names(&self.text)
+                .main_class
+                .unwrap_or_else(|| files::stem(Path::new(&self.entry)));
         }
         Ok(())
     }
@@ -128,10 +151,13 @@ impl Unit {
             if self.copies.keys().any(|name| *name == file || name.starts_with(&package)) {
                 continue;
             }
-            let is_new = |path: &PathBuf| path.is_file() && !self.origins.values().any(|origin| origin == path);
+            let is_new =
+                |path: &PathBuf| path.is_file() && !self.origins.values().any(|origin| origin == path);
             let added = if let Some(path) = library.iter().map(|folder| folder.join(&file)).find(is_new) {
                 vec![(file, path)]
-            } else if let Some(folder) = library.iter().map(|folder| folder.join(module)).find(|path| path.is_dir()) {
+            } else if let Some(folder) =
+                library.iter().map(|folder| folder.join(module)).find(|path| path.is_dir())
+            {
                 let modules = files::tree(&folder)?.into_iter().filter(|(name, _)| name.ends_with(".py"));
                 modules.map(|(name, path)| (format!("{package}{name}"), path)).collect()
             } else {

@@ -18,7 +18,11 @@ pub fn is_blank(byte: u8) -> bool {
 }
 
 /// The offset of the first difference in each stream, or nothing when they match.
-pub fn first_difference(expected: Content, actual: Content, comparison: Comparison) -> Result<Option<[u64; 2]>> {
+pub fn first_difference(
+    expected: Content,
+    actual: Content,
+    comparison: Comparison,
+) -> Result<Option<[u64; 2]>> {
     let (mut expected, mut actual) = (Cursor::new(expected)?, Cursor::new(actual)?);
     loop {
         let next = skip_equal(&mut expected, &mut actual, comparison.ignore_case)?;
@@ -28,7 +32,8 @@ pub fn first_difference(expected: Content, actual: Content, comparison: Comparis
         let offsets = [expected.offset(), actual.offset()];
         let [expected_has_word, actual_has_word] = next.map(|byte| byte.is_some_and(|byte| !is_space(byte)));
         let in_word = expected.before().last().is_some_and(|&byte| !is_space(byte));
-        let words_differ = if in_word { expected_has_word || actual_has_word } else { expected_has_word && actual_has_word };
+        let words_differ =
+            if in_word { expected_has_word || actual_has_word } else { expected_has_word && actual_has_word };
         let is_harmless = match comparison.tolerance {
             _ if !words_differ => skip_space(&mut expected, &mut actual, comparison.layout)?,
             Some(tolerance) => skip_close_numbers(&mut expected, &mut actual, tolerance)?,
@@ -38,7 +43,11 @@ pub fn first_difference(expected: Content, actual: Content, comparison: Comparis
             // Past any space that was skipped, where that shows the difference better.
             let ignores_spacing = matches!(comparison.layout, Layout::Tokens | Layout::TokensByLine);
             let has_ended = expected.ahead(1)?.is_empty() || actual.ahead(1)?.is_empty();
-            return Ok(Some(if ignores_spacing || has_ended { [expected.offset(), actual.offset()] } else { offsets }));
+            return Ok(Some(if ignores_spacing || has_ended {
+                [expected.offset(), actual.offset()]
+            } else {
+                offsets
+            }));
         }
     }
 }
@@ -49,7 +58,11 @@ fn skip_equal(expected: &mut Cursor, actual: &mut Cursor, ignore_case: bool) -> 
         let (left, right) = (expected.ahead(1)?, actual.ahead(1)?);
         let mut length = common_length(left, right);
         if ignore_case {
-            length += left[length..].iter().zip(&right[length..]).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+            length += left[length..]
+                .iter()
+                .zip(&right[length..])
+                .take_while(|(a, b)| a.eq_ignore_ascii_case(b))
+                .count();
         }
         let next = [left.get(length).copied(), right.get(length).copied()];
         expected.position += length;
@@ -84,10 +97,14 @@ fn skip_space(expected: &mut Cursor, actual: &mut Cursor, layout: Layout) -> Res
         Layout::Exact | Layout::TokensAndSpace => return Ok(false),
         Layout::Tokens => skip_both(expected, actual, is_space)?,
         Layout::ExactLines => skip_both(expected, actual, |byte| byte == b'\r')?,
-        Layout::Lines | Layout::UnorderedLines | Layout::TokensByLine => skip_both(expected, actual, is_blank)?,
+        Layout::Lines | Layout::UnorderedLines | Layout::TokensByLine => {
+            skip_both(expected, actual, is_blank)?
+        }
     };
     Ok(match next {
-        [None, _] | [_, None] if layout == Layout::ExactLines => skip_both(expected, actual, |byte| byte == b'\r' || byte == b'\n')? == [None, None],
+        [None, _] | [_, None] if layout == Layout::ExactLines => {
+            skip_both(expected, actual, |byte| byte == b'\r' || byte == b'\n')? == [None, None]
+        }
         [None, _] | [_, None] => skip_both(expected, actual, is_space)? == [None, None],
         [Some(b'\n'), Some(b'\n')] => true,
         [Some(b'\n'), _] | [_, Some(b'\n')] => false,
@@ -95,13 +112,23 @@ fn skip_space(expected: &mut Cursor, actual: &mut Cursor, layout: Layout) -> Res
     })
 }
 
-fn skip_both(expected: &mut Cursor, actual: &mut Cursor, skipped: impl Fn(u8) -> bool) -> Result<[Option<u8>; 2]> {
+fn skip_both(
+    expected: &mut Cursor,
+    actual: &mut Cursor,
+    skipped: impl Fn(u8) -> bool,
+) -> Result<[Option<u8>; 2]> {
     Ok([expected.skip(&skipped)?, actual.skip(&skipped)?])
 }
 
 /// Skips the words that the cursors are in, if they are numbers that are close enough.
 fn skip_close_numbers(expected: &mut Cursor, actual: &mut Cursor, tolerance: Tolerance) -> Result<bool> {
-    let begun = expected.before().iter().rev().take(MAX_NUMBER_BYTES + 1).take_while(|&&byte| !is_space(byte)).count();
+    let begun = expected
+        .before()
+        .iter()
+        .rev()
+        .take(MAX_NUMBER_BYTES + 1)
+        .take_while(|&&byte| !is_space(byte))
+        .count();
     let (wanted, found) = (expected.word(begun)?, actual.word(begun)?);
     let (lengths, close) = ([wanted.len(), found.len()], are_close(wanted, found, tolerance));
     if close {
@@ -165,7 +192,12 @@ impl<'a> Cursor<'a> {
 
     /// The word that began `begun` bytes ago, cut off once it is too long for a number.
     fn word(&mut self, begun: usize) -> Result<&[u8]> {
-        let rest = self.ahead(MAX_NUMBER_BYTES + 1)?.iter().take(MAX_NUMBER_BYTES + 1).take_while(|&&byte| !is_space(byte)).count();
+        let rest = self
+            .ahead(MAX_NUMBER_BYTES + 1)?
+            .iter()
+            .take(MAX_NUMBER_BYTES + 1)
+            .take_while(|&&byte| !is_space(byte))
+            .count();
         Ok(&self.buffer[self.position - begun..self.position + rest])
     }
 }

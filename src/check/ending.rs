@@ -23,9 +23,17 @@ pub fn describe(execution: &Execution, limits: Limits) -> String {
     match &execution.ending {
         Ending::Exited(code) => format!("exit code {code}"),
         Ending::Crashed(how) => how.clone(),
-        Ending::OverTime => format!("used {} of CPU time or more; the limit is {}", text::duration(usage.cpu), text::duration(limits.time)),
-        Ending::Stalled => format!("stopped at the wall limit after {}, asleep or waiting", text::duration(usage.wall)),
-        Ending::OverMemory if usage.memory > limits.memory => format!("used {} or more; the limit is {}", text::size(usage.memory), text::size(limits.memory)),
+        Ending::OverTime => format!(
+            "used {} of CPU time or more; the limit is {}",
+            text::duration(usage.cpu),
+            text::duration(limits.time)
+        ),
+        Ending::Stalled => {
+            format!("stopped at the wall limit after {}, asleep or waiting", text::duration(usage.wall))
+        }
+        Ending::OverMemory if usage.memory > limits.memory => {
+            format!("used {} or more; the limit is {}", text::size(usage.memory), text::size(limits.memory))
+        }
         Ending::OverMemory => format!("ran out of memory; the limit is {}", text::size(limits.memory)),
         Ending::OverOutput => match limits.output {
             Some(limit) => format!("printed more than the limit of {}", text::size(limit)),

@@ -30,8 +30,15 @@ impl Ruling {
 }
 
 /// Holds an output against the expected one. `has_settings` says whether the user can change the comparison.
-pub fn against_expected(expected: Content, actual: Content, comparison: Comparison, has_settings: bool) -> Result<Ruling> {
-    let Some((message, excerpt)) = mismatch(expected, actual, comparison)? else { return Ok(Ruling::new(Verdict::Ac, "")) };
+pub fn against_expected(
+    expected: Content,
+    actual: Content,
+    comparison: Comparison,
+    has_settings: bool,
+) -> Result<Ruling> {
+    let Some((message, excerpt)) = mismatch(expected, actual, comparison)? else {
+        return Ok(Ruling::new(Verdict::Ac, ""));
+    };
     let passes = |comparison: Comparison| -> Result<bool> {
         Ok(match comparison.layout {
             Layout::UnorderedLines => unordered::mismatch(expected, actual, comparison)?.is_none(),
@@ -40,12 +47,17 @@ pub fn against_expected(expected: Content, actual: Content, comparison: Comparis
     };
     let mut ruling = Ruling { excerpt, ..Ruling::new(Verdict::Wa, message) };
     let mut hint = |cause: &str, setting: String| {
-        let remedy = if has_settings { format!("; if the site allows that, set `{setting}` in problem.toml") } else { String::new() };
+        let remedy = if has_settings {
+            format!("; if the site allows that, set `{setting}` in problem.toml")
+        } else {
+            String::new()
+        };
         ruling.hints.push(format!("only {cause} differs{remedy}"));
     };
     let within = |error| Comparison { tolerance: Some(Tolerance::either(error)), ..comparison };
     if comparison.layout != Layout::Tokens && passes(Comparison { layout: Layout::Tokens, ..comparison })? {
-        let is_enough = comparison.layout == Layout::Exact && passes(Comparison { layout: Layout::Lines, ..comparison })?;
+        let is_enough =
+            comparison.layout == Layout::Exact && passes(Comparison { layout: Layout::Lines, ..comparison })?;
         hint("the layout", format!("compare = \"{}\"", if is_enough { "lines" } else { "tokens" }));
         // Under their own layouts, Kattis and testlib call this a wrong answer.
         if matches!(comparison.layout, Layout::Exact | Layout::Lines | Layout::UnorderedLines) {
@@ -66,7 +78,11 @@ pub fn against_expected(expected: Content, actual: Content, comparison: Comparis
     Ok(ruling)
 }
 
-fn mismatch(expected: Content, actual: Content, comparison: Comparison) -> Result<Option<(String, Option<Excerpt>)>> {
+fn mismatch(
+    expected: Content,
+    actual: Content,
+    comparison: Comparison,
+) -> Result<Option<(String, Option<Excerpt>)>> {
     if comparison.layout == Layout::UnorderedLines {
         return Ok(unordered::mismatch(expected, actual, comparison)?.map(|message| (message, None)));
     }

@@ -15,7 +15,10 @@ pub fn parse(word: &[u8]) -> Option<f64> {
 fn integer(word: &[u8]) -> Option<(bool, &[u8])> {
     let digits = word.strip_prefix(b"-").or_else(|| word.strip_prefix(b"+")).unwrap_or(word);
     let significant = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
-    digits.iter().all(u8::is_ascii_digit).then_some((word.starts_with(b"-") && !significant.is_empty(), significant))
+    digits
+        .iter()
+        .all(u8::is_ascii_digit)
+        .then_some((word.starts_with(b"-") && !significant.is_empty(), significant))
 }
 
 pub fn are_close(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
@@ -24,7 +27,9 @@ pub fn are_close(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
     if tolerance.covers_integers {
         return (wanted - found).abs() <= allowed;
     }
-    if let Some(wanted) = integer(expected) && let Some(found) = integer(actual) {
+    if let Some(wanted) = integer(expected)
+        && let Some(found) = integer(actual)
+    {
         return wanted == found;
     }
     // 0.500001 is within 1e-6 of 0.5, though not quite in binary.

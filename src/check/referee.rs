@@ -15,10 +15,23 @@ pub const INTERACTOR_OUTPUT: &str = "output";
 const FEEDBACK: &str = "feedback/";
 
 /// How runtimes report an uncaught exception. Its exit code is also a rejection in two protocols.
-const EXCEPTIONS: &[&str] = &["Traceback (most recent call last)", "Exception in thread \"", " panicked at ", "\nNode.js v", "\ngoroutine 1 ["];
+const EXCEPTIONS: &[&str] = &[
+    "Traceback (most recent call last)",
+    "Exception in thread \"",
+    " panicked at ",
+    "\nNode.js v",
+    "\ngoroutine 1 [",
+];
 
 /// The call of a checker on `output`, or with `None` of an interactor.
-pub fn call<'a>(referee: &Referee, program: &'a Program, input: Content<'a>, answer: Option<Content<'a>>, output: Option<Content<'a>>, more: &[String]) -> Call<'a> {
+pub fn call<'a>(
+    referee: &Referee,
+    program: &'a Program,
+    input: Content<'a>,
+    answer: Option<Content<'a>>,
+    output: Option<Content<'a>>,
+    more: &[String],
+) -> Call<'a> {
     let names: &[&str] = match referee.protocol {
         Protocol::Oj if answer.is_none() => &["input", "output"],
         Protocol::Testlib | Protocol::Oj => &["input", "output", "answer"],
@@ -45,18 +58,32 @@ pub fn accepting_code(protocol: Protocol) -> i32 {
 
 /// What a checker or interactor decided. Whatever its protocol does not provide for is `JE`.
 pub fn ruling(referee: &Referee, execution: &Execution) -> Result<Ruling> {
-    let stdout = || execution.output.as_ref().map_or(Ok(Vec::new()), |file| Content::Written(file).head(4096)).map(|bytes| text::decode(&bytes));
+    let stdout = || {
+        execution
+            .output
+            .as_ref()
+            .map_or(Ok(Vec::new()), |file| Content::Written(file).head(4096))
+            .map(|bytes| text::decode(&bytes))
+    };
     let decided = match (&execution.ending, referee.protocol) {
         (Ending::Exited(code), Protocol::Kattis) => kattis(*code, &execution.folder.join(FEEDBACK)),
-        (Ending::Exited(1..), _) if EXCEPTIONS.iter().any(|sign| execution.stderr.contains(sign)) => Err("it crashed".to_owned()),
+        (Ending::Exited(1..), _) if EXCEPTIONS.iter().any(|sign| execution.stderr.contains(sign)) => {
+            Err("it crashed".to_owned())
+        }
         (Ending::Exited(code), Protocol::Testlib) => testlib(*code, execution.stderr.trim()),
         (Ending::Exited(0), Protocol::Cms) => cms(&stdout()?, &execution.stderr),
-        (Ending::Exited(code), Protocol::Oj) => Ok(Ruling::new(if *code == 0 { Verdict::Ac } else { Verdict::Wa }, stdout()? + &execution.stderr)),
+        (Ending::Exited(code), Protocol::Oj) => {
+            Ok(Ruling::new(if *code == 0 { Verdict::Ac } else { Verdict::Wa }, stdout()? + &execution.stderr))
+        }
         _ => Err(describe(execution, referee.limits)),
     };
     let mut ruling = decided.unwrap_or_else(|cause| {
-        let last_words = execution.stderr.trim_end().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
-        Ruling::new(Verdict::Je, format!("{} failed ({cause}){last_words}", files::shown(&referee.source.path)))
+        let last_words =
+            execution.stderr.trim_end().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+        Ruling::new(
+            Verdict::Je,
+            format!("{} failed ({cause}){last_words}", files::shown(&referee.source.path)),
+        )
     });
     ruling.message = text::shorten(&ruling.message.split_whitespace().collect::<Vec<_>>().join(" "), 400);
     Ok(ruling)
@@ -68,10 +95,21 @@ fn number(text: &str) -> Option<f64> {
 
 /// testlib's exit codes collide, so its own prefix on stderr is read first.
 fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
-    const PREFIXES: &[&str] = &["ok", "wrong answer", "wrong output format", "FAIL", "points ", "unexpected eof", "partially correct"];
+    const PREFIXES: &[&str] = &[
+        "ok",
+        "wrong answer",
+        "wrong output format",
+        "FAIL",
+        "points ",
+        "unexpected eof",
+        "partially correct",
+    ];
     // Debug text may come before the verdict.
     let starts = [0].into_iter().chain(stderr.match_indices('\n').map(|(at, _)| at + 1));
-    let said = starts.map(|at| &stderr[at..]).find(|rest| PREFIXES.iter().any(|prefix| rest.starts_with(prefix))).unwrap_or(stderr);
+    let said = starts
+        .map(|at| &stderr[at..])
+        .find(|rest| PREFIXES.iter().any(|prefix| rest.starts_with(prefix)))
+        .unwrap_or(stderr);
     let partial = |points: Option<f64>| {
         let credit = Credit::Points(points.ok_or("its score is not a number")?);
         Ok(Ruling { credit: Some(credit), ..Ruling::new(Verdict::Wa, said) })
@@ -92,15 +130,23 @@ fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
 
 fn kattis(code: i32, feedback: &Path) -> Result<Ruling, String> {
     let read = |name: &str| files::read_text(&feedback.join(name)).ok();
-    let score = |name: &str| read(name).map(|text| number(&text).ok_or(format!("its {name} holds no number"))).transpose();
+    let score = |name: &str| {
+        read(name).map(|text| number(&text).ok_or(format!("its {name} holds no number"))).transpose()
+    };
     let verdict = match code {
-        _ if feedback.join("nextpass.in").exists() => return Err("multi-pass problems are not supported".to_owned()),
+        _ if feedback.join("nextpass.in").exists() => {
+            return Err("multi-pass problems are not supported".to_owned());
+        }
         42 => Verdict::Ac,
         43 => Verdict::Wa,
         _ => return Err(format!("exit code {code}, where Kattis's protocol has 42 or 43")),
     };
-    let credit = score("score.txt")?.map(Credit::Points).or(score("score_multiplier.txt")?.map(Credit::Fraction));
-    let message = ["judgemessage.txt", "teammessage.txt"].into_iter().filter_map(read).find(|text| !text.trim().is_empty());
+    let credit =
+        score("score.txt")?.map(Credit::Points).or(score("score_multiplier.txt")?.map(Credit::Fraction));
+    let message = ["judgemessage.txt", "teammessage.txt"]
+        .into_iter()
+        .filter_map(read)
+        .find(|text| !text.trim().is_empty());
     Ok(Ruling { credit, ..Ruling::new(verdict, message.unwrap_or_default()) })
 }
 

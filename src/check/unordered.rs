@@ -24,7 +24,9 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
 /// Orders lines so that those with close numbers come out in the same place.
 fn numeric_key(line: &[u8]) -> Vec<Result<i64, Vec<u8>>> {
     let ordered = |number: f64| number.abs().to_bits() as i64 * if number < 0.0 { -1 } else { 1 };
-    line.split(|&byte| is_space(byte)).map(|word| numbers::parse(word).map(ordered).ok_or_else(|| word.to_vec())).collect()
+    line.split(|&byte| is_space(byte))
+        .map(|word| numbers::parse(word).map(ordered).ok_or_else(|| word.to_vec()))
+        .collect()
 }
 
 /// Names a line that one side lacks, or nothing when they match.
@@ -43,19 +45,36 @@ pub fn mismatch(expected: Content, actual: Content, comparison: Comparison) -> R
     (missing, extra) = without_common(&missing, &extra);
     if comparison.tolerance.is_some() && missing.len() == extra.len() {
         let by_line = Comparison { layout: Layout::Lines, ..comparison };
-        let close = |a: &[u8], b: &[u8]| first_difference(Content::Bytes(a), Content::Bytes(b), by_line).is_ok_and(|found| found.is_none());
+        let close = |a: &[u8], b: &[u8]| {
+            first_difference(Content::Bytes(a), Content::Bytes(b), by_line).is_ok_and(|found| found.is_none())
+        };
         missing.sort_by_cached_key(|line| numeric_key(line));
         extra.sort_by_cached_key(|line| numeric_key(line));
         (missing, extra) = missing.into_iter().zip(extra).filter(|(a, b)| !close(a, b)).unzip();
-        while missing.len() <= MOST_SEARCHED && let Some(index) = missing.first().and_then(|line| extra.iter().position(|other| close(line, other))) {
+        while missing.len() <= MOST_SEARCHED
+            && let Some(index) =
+                missing.first().and_then(|line| extra.iter().position(|other| close(line, other)))
+        {
             missing.swap_remove(0);
             extra.swap_remove(index);
         }
     }
-    let quoted = |line: &&[u8]| format!("\"{}\"", text::shorten(&String::from_utf8_lossy(&line[..line.len().min(400)]), 60));
-    let faults = [missing.first().map(|line| format!("{} is missing", quoted(line))), extra.first().map(|line| format!("{} is not expected", quoted(line)))];
+    let quoted = |line: &&[u8]| {
+        format!("\"{}\"", text::shorten(&String::from_utf8_lossy(&line[..line.len().min(400)]), 60))
+    };
+    let faults = [
+        missing.first().map(|line| format!("{} is missing", quoted(line))),
+        extra.first().map(|line| format!("{} is not expected", quoted(line))),
+    ];
     let faults: Vec<_> = faults.into_iter().flatten().collect();
-    Ok((!faults.is_empty()).then(|| format!("in any order, {} (expected {}, found {})", faults.join(" and "), text::count(counts[0], "line"), counts[1])))
+    Ok((!faults.is_empty()).then(|| {
+        format!(
+            "in any order, {} (expected {}, found {})",
+            faults.join(" and "),
+            text::count(counts[0], "line"),
+            counts[1]
+        )
+    }))
 }
 
 /// What is left of two sorted lists once each common line is taken from both.

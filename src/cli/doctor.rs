@@ -24,9 +24,15 @@ pub fn run(_: Args) -> Result<Status> {
     let judge = Judge::new(&workspace, Options::default())?;
     let languages = workspace.languages.all();
     report::say(paint(BOLD, "Languages"));
-    for (language, version) in languages.iter().zip(judge.map(languages, |_, language| judge.builder.version(language))) {
+    for (language, version) in
+        languages.iter().zip(judge.map(languages, |_, language| judge.builder.version(language)))
+    {
         match version {
-            Ok((version, path)) => row(true, &language.name, format!("{}  {}", safe(version), paint(DIM, safe(path.to_string_lossy())))),
+            Ok((version, path)) => row(
+                true,
+                &language.name,
+                format!("{}  {}", safe(version), paint(DIM, safe(path.to_string_lossy()))),
+            ),
             Err(missing) => row(false, &language.name, safe(missing.to_string())),
         }
     }
@@ -34,12 +40,31 @@ pub fn run(_: Args) -> Result<Status> {
     report::say(format_args!("\n{}", paint(BOLD, "Enforced here")));
     for (works, name, what, need) in [
         (true, "limits", "CPU time, wall time, peak memory and output", ""),
-        (confinement.files, "files", "no reading of answers or your files, no changes outside its folder", "Linux 5.13 with Landlock"),
-        (confinement.system_calls, "system calls", "no network, no signals to other processes", "Linux with seccomp"),
-        (confinement.warm_starts, "warm starts", "many short runs fork one held process", "Linux 6.12 with Landlock"),
+        (
+            confinement.files,
+            "files",
+            "no reading of answers or your files, no changes outside its folder",
+            "Linux 5.13 with Landlock",
+        ),
+        (
+            confinement.system_calls,
+            "system calls",
+            "no network, no signals to other processes",
+            "Linux with seccomp",
+        ),
+        (
+            confinement.warm_starts,
+            "warm starts",
+            "many short runs fork one held process",
+            "Linux 6.12 with Landlock",
+        ),
     ] {
         row(works, name, if works { what.to_owned() } else { format!("{what} (needs {need})") });
     }
-    report::say(format_args!("\n{} {}", paint(BOLD, "Build cache"), safe(Cache::open()?.root().to_string_lossy())));
+    report::say(format_args!(
+        "\n{} {}",
+        paint(BOLD, "Build cache"),
+        safe(Cache::open()?.root().to_string_lossy())
+    ));
     Ok(Status::Passed)
 }

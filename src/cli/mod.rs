@@ -87,7 +87,9 @@ pub fn main() -> ExitCode {
     let status = cli.command.unwrap_or(Command::Test(cli.test)).run().unwrap_or_else(|error| {
         report::error(&error);
         if wants_json {
-            report::emit(export::json(&Findings { results: Vec::new(), errors: vec![format!("{error:#}")] }) + "\n");
+            report::emit(
+                export::json(&Findings { results: Vec::new(), errors: vec![format!("{error:#}")] }) + "\n",
+            );
         }
         Status::Unjudged
     });

@@ -11,7 +11,9 @@ use crate::{check, report, text};
 
 /// Build a solution, and run it on the terminal's own input and output, or a pipe
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  judge run word-ladder\n  judge run word-ladder < input.txt > output.txt")]
+#[command(
+    after_help = "Examples:\n  judge run word-ladder\n  judge run word-ladder < input.txt > output.txt"
+)]
 pub struct Args {
     #[command(flatten)]
     target: Target,
@@ -27,7 +29,10 @@ pub fn run(args: Args) -> Result<Status> {
     report::keep_stdout_clear();
     let flags = Judging { memory_limit: args.memory_limit, ..Judging::default() };
     let (workspace, problem) = args.target.open(&flags)?;
-    let judge = flags.judge(&workspace, Options { mode: Mode { debug: args.debug, sealed: false }, ..Options::default() })?;
+    let judge = flags.judge(
+        &workspace,
+        Options { mode: Mode { debug: args.debug, sealed: false }, ..Options::default() },
+    )?;
     let mut worker = judge.worker();
     let program = match worker.build(&problem, workspace.only_solution(&problem)?) {
         Ok(program) => program,
@@ -38,7 +43,9 @@ pub fn run(args: Args) -> Result<Status> {
         Err(error) => bail!(error),
     };
     let execution = worker.run_attached(&problem, &program)?;
-    let Some(failure) = check::failure(&execution, program.limits(problem.limits)) else { return Ok(Status::Passed) };
+    let Some(failure) = check::failure(&execution, program.limits(problem.limits)) else {
+        return Ok(Status::Passed);
+    };
     report::say(format_args!("{} {}", report::verdict(failure.verdict), failure.message));
     Ok(Status::Failed)
 }

@@ -60,7 +60,9 @@ impl Judging {
     /// A judge with these flags. It says so if the system cannot confine programs.
     pub fn judge(&self, workspace: &Workspace, options: Options) -> Result<Judge> {
         if sys::SHOULD_CONFINE && !sys::confinement().is_complete() {
-            report::note("this kernel cannot confine programs, so run only code that you trust (see `judge doctor`)");
+            report::note(
+                "this kernel cannot confine programs, so run only code that you trust (see `judge doctor`)",
+            );
         }
         Judge::new(workspace, Options { threads: self.jobs.map(|jobs| jobs.get().into()), ..options })
     }
@@ -79,6 +81,10 @@ impl Judging {
             report::emit(report.json.map_or_else(|| export::json(report.findings), str::to_owned) + "\n");
         }
         let failures = self.report.iter().filter_map(|destination| destination.write_report(report).err());
-        if failures.inspect(|error| report::error(error)).count() == 0 { Status::Passed } else { Status::Unjudged }
+        if failures.inspect(|error| report::error(error)).count() == 0 {
+            Status::Passed
+        } else {
+            Status::Unjudged
+        }
     }
 }

@@ -62,8 +62,17 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
     let mut findings = Findings { results: Vec::new(), errors: std::mem::take(&mut selection.errors) };
     // A solution that has no cases yet is an error only when it is named.
     let is_named = !args.problems.is_empty() || args.solution.is_some();
-    for problem in selection.problems.extract_if(.., |problem| problem.cases.is_empty() && !is_named && !problem.solutions.is_empty()) {
-        selection.untested.extend(problem.solutions.into_iter().filter(|solution| solution.role == Role::Main).map(|solution| solution.source.path));
+    for problem in selection
+        .problems
+        .extract_if(.., |problem| problem.cases.is_empty() && !is_named && !problem.solutions.is_empty())
+    {
+        selection.untested.extend(
+            problem
+                .solutions
+                .into_iter()
+                .filter(|solution| solution.role == Role::Main)
+                .map(|solution| solution.source.path),
+        );
     }
     check_case_names(&selection.problems, &args.cases)?;
 
@@ -75,7 +84,8 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
         }
     }
     let live_stderr = !args.cases.is_empty() && matches!(&jobs[..], [only] if only.cases.len() == 1);
-    let options = Options { mode: Mode { debug: args.debug, sealed: false }, live_stderr, cancel, threads: None };
+    let options =
+        Options { mode: Mode { debug: args.debug, sealed: false }, live_stderr, cancel, threads: None };
     let judge = args.judging.judge(&workspace, options)?;
     show(&judge, &workspace, &jobs, args, &mut findings);
     if judge.is_cancelled() {
@@ -83,10 +93,15 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
     }
 
     for path in &selection.untested {
-        report::say(paint(DIM, format_args!("--   {} is untested: it has no cases", report::safe(shown(path)))));
+        report::say(paint(
+            DIM,
+            format_args!("--   {} is untested: it has no cases", report::safe(shown(path))),
+        ));
     }
     if findings.results.is_empty() && findings.errors.is_empty() {
-        findings.errors.push("there are no cases yet: put 1.in and 1.out into cases/NAME/, or run `judge add NAME`".to_owned());
+        findings.errors.push(
+            "there are no cases yet: put 1.in and 1.out into cases/NAME/, or run `judge add NAME`".to_owned(),
+        );
     }
     findings.errors.iter().for_each(report::error);
     if !findings.results.is_empty() && !args.judging.json {
@@ -95,26 +110,55 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
     Ok(findings)
 }
 
-fn plan<'a>(workspace: &Workspace, problem: &'a Problem, args: &Args, first: &HashSet<(String, String)>, errors: &mut Vec<String>) -> Result<Vec<Job<'a>>> {
+fn plan<'a>(
+    workspace: &Workspace,
+    problem: &'a Problem,
+    args: &Args,
+    first: &HashSet<(String, String)>,
+    errors: &mut Vec<String>,
+) -> Result<Vec<Job<'a>>> {
     let folder = shown(&problem.folder);
-    ensure!(!problem.cases.is_empty(), "{} has no cases: put 1.in and 1.out into {folder}, or run `judge add`", problem.name);
+    ensure!(
+        !problem.cases.is_empty(),
+        "{} has no cases: put 1.in and 1.out into {folder}, or run `judge add`",
+        problem.name
+    );
     let mut cases = chosen_cases(problem, &args.cases);
     let Some(&example) = cases.first() else { return Ok(Vec::new()) };
-    if problem.checker.is_none() && problem.interactor.is_none() && cases.iter().all(|&index| problem.cases[index].expected.is_none()) {
-        errors.push(format!("nothing was checked in {folder}: no case has an expected output, such as {}.out", problem.cases[example].name));
+    if problem.checker.is_none()
+        && problem.interactor.is_none()
+        && cases.iter().all(|&index| problem.cases[index].expected.is_none())
+    {
+        errors.push(format!(
+            "nothing was checked in {folder}: no case has an expected output, such as {}.out",
+            problem.cases[example].name
+        ));
     }
     if !first.is_empty() {
-        cases.sort_by_cached_key(|&index| !first.contains(&(problem.name.clone(), problem.cases[index].name.clone())));
+        cases.sort_by_cached_key(|&index| {
+            !first.contains(&(problem.name.clone(), problem.cases[index].name.clone()))
+        });
     }
-    let jobs = workspace.main_solutions(problem)?.into_iter().map(|source| Job { cases: cases.clone(), ..Job::new(problem, source) });
+    let jobs = workspace
+        .main_solutions(problem)?
+        .into_iter()
+        .map(|source| Job { cases: cases.clone(), ..Job::new(problem, source) });
     Ok(jobs.map(|job| if args.fail_fast { job.until_failure() } else { job }).collect())
 }
 
 /// The problem's name, and the solution's too unless that goes without saying.
 fn label(job: &Job) -> String {
     let Job { problem, source, .. } = job;
-    let namesakes = problem.solutions.iter().map(|solution| &solution.source).filter(|other| fold_name(&files::stem(&other.path)) == fold_name(&problem.name));
-    if namesakes.eq([*source]) { problem.name.clone() } else { format!("{} ({})", problem.name, files::name(&source.path)) }
+    let namesakes = problem
+        .solutions
+        .iter()
+        .map(|solution| &solution.source)
+        .filter(|other| fold_name(&files::stem(&other.path)) == fold_name(&problem.name));
+    if namesakes.eq([*source]) {
+        problem.name.clone()
+    } else {
+        format!("{} ({})", problem.name, files::name(&source.path))
+    }
 }
 
 fn show(judge: &Judge, workspace: &Workspace, jobs: &[Job], args: &Args, findings: &mut Findings) {
@@ -123,10 +167,15 @@ fn show(judge: &Judge, workspace: &Workspace, jobs: &[Job], args: &Args, finding
     judge.judge_all(jobs, |event| {
         match event {
             Event::Progress { done, total } if !judge.options.live_stderr => progress.set(done, total),
-            Event::Unavailable(_, missing) if !findings.errors.contains(&missing) => findings.errors.push(missing),
+            Event::Unavailable(_, missing) if !findings.errors.contains(&missing) => {
+                findings.errors.push(missing)
+            }
             Event::Judged(index, outcome) => {
                 if !args.judging.json {
-                    let parts = [Some(report::outcome(&outcome, &label(&jobs[index]), width)), rerun(judge, workspace, &jobs[index], &outcome, args)];
+                    let parts = [
+                        Some(report::outcome(&outcome, &label(&jobs[index]), width)),
+                        rerun(judge, workspace, &jobs[index], &outcome, args),
+                    ];
                     let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n");
                     progress.suspend(|| report::say(format_args!("{gap}{text}")));
                     gap = if text.contains('\n') { "\n" } else { "" };
@@ -142,7 +191,8 @@ fn show(judge: &Judge, workspace: &Workspace, jobs: &[Job], args: &Args, finding
 fn rerun(judge: &Judge, workspace: &Workspace, job: &Job, outcome: &Outcome, args: &Args) -> Option<String> {
     outcome.first_failure()?;
     let Job { problem, source, .. } = job;
-    let is_in_workspace = workspace.root.as_ref().is_some_and(|root| problem.folder.starts_with(root.join("cases")));
+    let is_in_workspace =
+        workspace.root.as_ref().is_some_and(|root| problem.folder.starts_with(root.join("cases")));
     let named = match &args.problems[..] {
         _ if is_in_workspace => Path::new(&problem.name),
         [only] => only,
@@ -155,6 +205,7 @@ fn rerun(judge: &Judge, workspace: &Workspace, job: &Job, outcome: &Outcome, arg
     words.extend(args.judging.time_limit.map(|limit| format!("--time-limit {}ms", limit.0.as_millis())));
     words.extend(args.judging.memory_limit.map(|limit| format!("--memory-limit {}MiB", limit.0 >> 20)));
     words.extend(args.debug.then(|| "--debug".to_owned()));
-    let can_debug = !args.debug && judge.builder.language_of(source).is_ok_and(|language| language.debug_flags.is_some());
+    let can_debug =
+        !args.debug && judge.builder.language_of(source).is_ok_and(|language| language.debug_flags.is_some());
     report::rerun_hint(outcome, &words.join(" "), can_debug)
 }

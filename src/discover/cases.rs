@@ -47,19 +47,28 @@ fn part_of(word: &str) -> Option<Part> {
 /// Splits `a_input0` into its part and `a_0`.
 fn split_at_word(stem: &str) -> Option<(Part, String)> {
     let lower = stem.to_ascii_lowercase();
-    let mut found = NAME_WORDS.iter().flat_map(|&(word, part)| lower.rmatch_indices(word).map(move |(at, _)| (part, &stem[..at], &stem[at + word.len()..])));
-    let (part, before, after) = found.find(|(_, before, after)| !before.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic))?;
+    let mut found = NAME_WORDS.iter().flat_map(|&(word, part)| {
+        lower.rmatch_indices(word).map(move |(at, _)| (part, &stem[..at], &stem[at + word.len()..]))
+    });
+    let (part, before, after) = found.find(|(_, before, after)| {
+        !before.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic)
+    })?;
     Some((part, format!("{before}{after}")))
 }
 
 fn classify(relative: &str, path: PathBuf) -> CaseFile {
     let mut name = relative;
-    while let Some((rest, _)) = name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("txt")) {
+    while let Some((rest, _)) =
+        name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("txt"))
+    {
         name = rest;
     }
     let (folders, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
     let by_folder = folders.split('/').rev().find_map(part_of);
-    let folder_key: String = folders.split_inclusive('/').filter(|folder| part_of(folder.trim_end_matches('/')).is_none()).collect();
+    let folder_key: String = folders
+        .split_inclusive('/')
+        .filter(|folder| part_of(folder.trim_end_matches('/')).is_none())
+        .collect();
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     let by_extension = part_of(extension).or(extension.eq_ignore_ascii_case("a").then_some(Part::Expected));
     let is_plain = name.len() < relative.len() || extension.bytes().all(|byte| byte.is_ascii_digit());
@@ -76,7 +85,8 @@ fn classify(relative: &str, path: PathBuf) -> CaseFile {
 /// The cases under a folder, in natural order, and what is wrong with its files.
 pub fn find_cases(folder: &Path) -> (Vec<Case>, Vec<String>) {
     let mut unreadable = Vec::new();
-    let found = files::walk(folder).filter_map(|file| file.map_err(|error| unreadable.push(format!("{error:#}"))).ok());
+    let found = files::walk(folder)
+        .filter_map(|file| file.map_err(|error| unreadable.push(format!("{error:#}"))).ok());
     let (cases, errors) = pair(found.map(|(name, path)| classify(&name, path)).collect());
     unreadable.sort();
     (cases, [unreadable, errors].concat())
@@ -84,7 +94,9 @@ pub fn find_cases(folder: &Path) -> (Vec<Case>, Vec<String>) {
 
 /// Like `find_cases`, for some chosen files under `folder`.
 pub fn pair_cases(folder: &Path, paths: Vec<PathBuf>) -> (Vec<Case>, Vec<String>) {
-    let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let relative = |path: &Path| {
+        path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    };
     pair(paths.into_iter().map(|path| classify(&relative(&path), path)).collect())
 }
 
@@ -118,32 +130,53 @@ fn pair_group(group: &[CaseFile]) -> Result<Option<Case>, String> {
     let expected = the_one(with(Part::Expected), "expected output")?;
     let bare = with(Part::Bare).next().filter(|_| expected.is_some());
     let misspelt = |words: &[&str]| {
-        let is_close = |file: &&CaseFile| words.iter().any(|word| strsim::osa_distance(word, &files::extension(&file.path)) == 1);
+        let is_close = |file: &&CaseFile| {
+            words.iter().any(|word| strsim::osa_distance(word, &files::extension(&file.path)) == 1)
+        };
         with(Part::Unknown).find(is_close).map(|file| shown(&file.path))
     };
     match (the_one(with(Part::Input), "input")?.or(bare), expected, misspelt(EXPECTED_WORDS)) {
         (None, None, _) => Ok(None),
         (None, Some(expected), _) => {
-            let remedy = misspelt(INPUT_WORDS).map_or("add its input beside it, or remove it".to_owned(), |path| format!("should {path} end in .in?"));
+            let remedy = misspelt(INPUT_WORDS)
+                .map_or("add its input beside it, or remove it".to_owned(), |path| {
+                    format!("should {path} end in .in?")
+                });
             Err(format!("{} has no input file: {remedy}", shown(&expected.path)))
         }
-        (Some(input), None, Some(other)) => Err(format!("{} has no expected output: should {other} end in .out?", shown(&input.path))),
-        (Some(input), expected, _) => Ok(Some(Case::new(&input.name, Data::File(input.path.clone()), expected.map(|file| Data::File(file.path.clone()))))),
+        (Some(input), None, Some(other)) => {
+            Err(format!("{} has no expected output: should {other} end in .out?", shown(&input.path)))
+        }
+        (Some(input), expected, _) => Ok(Some(Case::new(
+            &input.name,
+            Data::File(input.path.clone()),
+            expected.map(|file| Data::File(file.path.clone())),
+        ))),
     }
 }
 
 /// The first of some files, provided that the others say the same.
-fn the_one<'a>(mut files: impl Iterator<Item = &'a CaseFile>, what: &str) -> Result<Option<&'a CaseFile>, String> {
+fn the_one<'a>(
+    mut files: impl Iterator<Item = &'a CaseFile>,
+    what: &str,
+) -> Result<Option<&'a CaseFile>, String> {
     let Some(first) = files.next() else { return Ok(None) };
     let digest = |file: &CaseFile| -> Result<_, String> {
         let mut hasher = blake3::Hasher::new();
         let data = Data::File(file.path.clone());
-        Content::Text(&data).open().and_then(|stream| stream.copy_to(&mut hasher)).map_err(|error| format!("{error:#}"))?;
+        Content::Text(&data)
+            .open()
+            .and_then(|stream| stream.copy_to(&mut hasher))
+            .map_err(|error| format!("{error:#}"))?;
         Ok(hasher.finalize())
     };
     for rival in files {
         if digest(first)? != digest(rival)? {
-            return Err(format!("{} and {} differ, and both are the {what} of one case: remove one", shown(&first.path), shown(&rival.path)));
+            return Err(format!(
+                "{} and {} differ, and both are the {what} of one case: remove one",
+                shown(&first.path),
+                shown(&rival.path)
+            ));
         }
     }
     Ok(Some(first))

@@ -38,7 +38,9 @@ impl Workspace {
     pub fn of(request: &Request) -> Result<Self> {
         let current = Self::find()?;
         let named = request.problems.first().and_then(|path| dunce::canonicalize(path).ok());
-        match named.filter(|path| current.root.is_none() && path.ancestors().any(|folder| folder.join("cases").is_dir())) {
+        match named.filter(|path| {
+            current.root.is_none() && path.ancestors().any(|folder| folder.join("cases").is_dir())
+        }) {
             Some(path) => Self::find_from(&path),
             None => Ok(current),
         }
@@ -82,7 +84,11 @@ impl Workspace {
             [only] => Ok(only),
             ref several => {
                 let paths: Vec<_> = several.iter().map(|source| shown(&source.path)).collect();
-                bail!("{} has several solutions ({}): choose one with --solution", problem.name, paths.join(", "))
+                bail!(
+                    "{} has several solutions ({}): choose one with --solution",
+                    problem.name,
+                    paths.join(", ")
+                )
             }
         }
     }
@@ -95,13 +101,23 @@ impl Workspace {
             return Ok(mains);
         }
         let name = &problem.name;
-        let unknown = self.solution_paths().get(&fold_name(name)).into_iter().flatten().find(|path| path.is_file());
+        let unknown =
+            self.solution_paths().get(&fold_name(name)).into_iter().flatten().find(|path| path.is_file());
         let remedy = match (unknown, problem.solutions.first()) {
-            (Some(path), _) => format!("{} is in no language that the judge knows; add one under [languages] in judge.toml", shown(path)),
-            (None, Some(other)) => format!("add solutions/{name}.EXT, or choose one like `--solution {}`", shown(&other.source.path)),
+            (Some(path), _) => format!(
+                "{} is in no language that the judge knows; add one under [languages] in judge.toml",
+                shown(path)
+            ),
+            (None, Some(other)) => format!(
+                "add solutions/{name}.EXT, or choose one like `--solution {}`",
+                shown(&other.source.path)
+            ),
             (None, None) => {
                 let spare = self.untested().into_iter().map(|path| files::name(&path));
-                format!("add solutions/{name}.rs (or .cpp, .py, .java, …), or use --solution{}", text::suggestion(name, spare))
+                format!(
+                    "add solutions/{name}.rs (or .cpp, .py, .java, …), or use --solution{}",
+                    text::suggestion(name, spare)
+                )
             }
         };
         bail!("{} has no solution: {remedy}", shown(&problem.folder))
@@ -120,13 +136,17 @@ impl Workspace {
         selection.untested = self.untested();
         let problems: Vec<_> = self.problem_paths().iter().map(|path| self.read_problem(path)).collect();
         if problems.is_empty() {
-            selection.errors.push(format!("there are no cases in {}: put 1.in and 1.out into cases/NAME/, or run `judge new NAME`", shown(&folder)));
+            selection.errors.push(format!(
+                "there are no cases in {}: put 1.in and 1.out into cases/NAME/, or run `judge new NAME`",
+                shown(&folder)
+            ));
         }
         Ok(problems)
     }
 
     fn untested(&self) -> Vec<PathBuf> {
-        let tested: HashSet<_> = self.problem_paths().iter().map(|path| fold_name(&problem_name(path))).collect();
+        let tested: HashSet<_> =
+            self.problem_paths().iter().map(|path| fold_name(&problem_name(path))).collect();
         let untested = self.solution_paths().iter().filter(|(name, _)| !tested.contains(*name));
         untested.flat_map(|(_, paths)| paths).filter(|path| self.is_source(path)).cloned().collect()
     }
@@ -138,7 +158,8 @@ impl Workspace {
         if let Some(path) = is_bare.then(|| self.path_named(&typed)).flatten() {
             return self.read_problem(&path);
         }
-        let in_solutions = self.root.iter().map(|root| root.join("solutions").join(word)).find(|path| path.is_file());
+        let in_solutions =
+            self.root.iter().map(|root| root.join("solutions").join(word)).find(|path| path.is_file());
         let Some(path) = word.exists().then(|| word.to_owned()).or(in_solutions) else {
             ensure!(is_bare && (word.extension().is_none() || self.root.is_some()), "{typed} does not exist");
             return self.problem_by_prefix(&typed);
@@ -148,12 +169,16 @@ impl Workspace {
             let mut problem = self.problem_for(&path)?;
             return choose(&mut problem, &path).map(|()| problem);
         }
-        let is_in_solutions = self.root.as_ref().is_some_and(|root| path.parent() == Some(&root.join("solutions")));
-        self.read_problem(&is_in_solutions.then(|| self.path_named(&files::name(&path))).flatten().unwrap_or(path))
+        let is_in_solutions =
+            self.root.as_ref().is_some_and(|root| path.parent() == Some(&root.join("solutions")));
+        self.read_problem(
+            &is_in_solutions.then(|| self.path_named(&files::name(&path))).flatten().unwrap_or(path),
+        )
     }
 
     fn path_named(&self, name: &str) -> Option<PathBuf> {
-        let alike = self.problem_paths().into_iter().filter(|path| fold_name(&problem_name(path)) == fold_name(name));
+        let alike =
+            self.problem_paths().into_iter().filter(|path| fold_name(&problem_name(path)) == fold_name(name));
         alike.min_by_key(|path| problem_name(path) != name)
     }
 
@@ -165,17 +190,36 @@ impl Workspace {
             return self.without_cases(root.join("cases").join(typed), typed, solutions);
         }
         let paths = self.problem_paths();
-        let matching: Vec<_> = paths.iter().filter(|path| fold_name(&problem_name(path)).starts_with(&fold_name(typed))).collect();
-        let names: Vec<_> = if matching.is_empty() { paths.iter().collect() } else { matching.clone() }.into_iter().map(|path| problem_name(path)).collect();
+        let matching: Vec<_> = paths
+            .iter()
+            .filter(|path| fold_name(&problem_name(path)).starts_with(&fold_name(typed)))
+            .collect();
+        let names: Vec<_> = if matching.is_empty() { paths.iter().collect() } else { matching.clone() }
+            .into_iter()
+            .map(|path| problem_name(path))
+            .collect();
         match matching[..] {
             [only] => self.read_problem(only),
-            [] => bail!("there is no problem `{typed}` in {}{}", shown(&root.join("cases")), text::suggestion_or_list(typed, &names)),
-            _ => bail!("`{typed}` could be any of {}: type more of the name", text::shorten(&names.join(", "), 200)),
+            [] => bail!(
+                "there is no problem `{typed}` in {}{}",
+                shown(&root.join("cases")),
+                text::suggestion_or_list(typed, &names)
+            ),
+            _ => bail!(
+                "`{typed}` could be any of {}: type more of the name",
+                text::shorten(&names.join(", "), 200)
+            ),
         }
     }
 
     fn without_cases(&self, folder: PathBuf, name: &str, solutions: Vec<Solution>) -> Result<Problem> {
-        let mut problem = Problem { name: name.to_owned(), secrets: vec![folder.clone()], folder, solutions, ..Problem::default() };
+        let mut problem = Problem {
+            name: name.to_owned(),
+            secrets: vec![folder.clone()],
+            folder,
+            solutions,
+            ..Problem::default()
+        };
         self.settings.apply(&mut problem).map(|()| problem)
     }
 
@@ -187,7 +231,9 @@ impl Workspace {
             return self.read_problem(package);
         }
         let solutions = self.root.as_ref().map(|root| root.join("solutions"));
-        let inside = solutions.as_ref().and_then(|solutions| Some(solutions.join(file.strip_prefix(solutions).ok()?.iter().next()?)));
+        let inside = solutions
+            .as_ref()
+            .and_then(|solutions| Some(solutions.join(file.strip_prefix(solutions).ok()?.iter().next()?)));
         let name = problem_name(inside.as_deref().unwrap_or(file));
         if let Some(path) = self.path_named(&name) {
             return self.read_problem(&path);
@@ -206,8 +252,13 @@ impl Workspace {
 /// A full path with no `..`, whose last part is not followed if it is a link.
 fn absolute(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path)?;
-    let resolved = path.parent().zip(path.file_name()).map(|(folder, name)| dunce::canonicalize(folder).map(|folder| folder.join(name)));
-    resolved.unwrap_or_else(|| dunce::canonicalize(&path)).with_context(|| format!("cannot read {}", shown(&path)))
+    let resolved = path
+        .parent()
+        .zip(path.file_name())
+        .map(|(folder, name)| dunce::canonicalize(folder).map(|folder| folder.join(name)));
+    resolved
+        .unwrap_or_else(|| dunce::canonicalize(&path))
+        .with_context(|| format!("cannot read {}", shown(&path)))
 }
 
 /// Makes `file` the problem's only main solution. It may also be just the name of one of its solutions.
@@ -216,7 +267,11 @@ fn choose(problem: &mut Problem, file: &Path) -> Result<()> {
     let path = match known().find(|path| path.ends_with(file)) {
         _ if file.exists() => absolute(file)?,
         Some(path) => path.clone(),
-        None => bail!("{} does not exist{}", shown(file), text::suggestion(&files::name(file), known().map(|path| files::name(path)))),
+        None => bail!(
+            "{} does not exist{}",
+            shown(file),
+            text::suggestion(&files::name(file), known().map(|path| files::name(path)))
+        ),
     };
     if !known().any(|known| *known == path) {
         problem.solutions.push(solution(path.clone(), Role::Main));
@@ -237,13 +292,19 @@ pub fn chosen_cases(problem: &Problem, wanted: &[String]) -> Vec<usize> {
     let matching = |typed: &String| {
         let folded = fold_name(typed.trim_end_matches('/'));
         let name = |index: &usize| fold_name(&problem.cases[*index].name);
-        let is_file = |index: &usize| problem.cases[*index].input.path().is_some_and(|path| path.ends_with(typed));
-        let tests: [&dyn Fn(&usize) -> bool; 3] = [
-            &|index| problem.cases[*index].name == *typed,
-            &|index| name(index) == folded,
-            &|index| name(index).starts_with(&format!("{folded}/")) || name(index).ends_with(&format!("/{folded}")) || is_file(index),
-        ];
-        tests.iter().map(|test| all.clone().filter(test).collect::<Vec<_>>()).find(|found| !found.is_empty()).unwrap_or_default()
+        let is_file =
+            |index: &usize| problem.cases[*index].input.path().is_some_and(|path| path.ends_with(typed));
+        let tests: [&dyn Fn(&usize) -> bool; 3] =
+            [&|index| problem.cases[*index].name == *typed, &|index| name(index) == folded, &|index| {
+                name(index).starts_with(&format!("{folded}/"))
+                    || name(index).ends_with(&format!("/{folded}"))
+                    || is_file(index)
+            }];
+        tests
+            .iter()
+            .map(|test| all.clone().filter(test).collect::<Vec<_>>())
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
     };
     let chosen: HashSet<_> = wanted.iter().flat_map(matching).collect();
     all.clone().filter(|index| wanted.is_empty() || chosen.contains(index)).collect()
@@ -251,9 +312,13 @@ pub fn chosen_cases(problem: &Problem, wanted: &[String]) -> Vec<usize> {
 
 /// Fails on a name that is no case of any of the problems.
 pub fn check_case_names(problems: &[Problem], wanted: &[String]) -> Result<()> {
-    let is_unknown = |typed: &&String| !problems.is_empty() && problems.iter().all(|problem| chosen_cases(problem, std::slice::from_ref(typed)).is_empty());
+    let is_unknown = |typed: &&String| {
+        !problems.is_empty()
+            && problems.iter().all(|problem| chosen_cases(problem, std::slice::from_ref(typed)).is_empty())
+    };
     let Some(typed) = wanted.iter().find(is_unknown) else { return Ok(()) };
-    let names: Vec<_> = problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str()).collect();
+    let names: Vec<_> =
+        problems.iter().flat_map(|problem| &problem.cases).map(|case| case.name.as_str()).collect();
     let place = if let [only] = problems { shown(&only.folder) } else { "any of these problems".to_owned() };
     bail!("there is no case `{typed}` in {place}{}", text::suggestion_or_list(typed, &names))
 }

@@ -11,7 +11,9 @@ use crate::build::Language;
 use crate::bundle::SiteSettings;
 use crate::files::{self, shown};
 use crate::function::{self, Function};
-use crate::model::{Expectation, Layout, Limits, Problem, Protocol, Referee, Scoring, Source, Tolerance, Verdict};
+use crate::model::{
+    Expectation, Layout, Limits, Problem, Protocol, Referee, Scoring, Source, Tolerance, Verdict,
+};
 use crate::text;
 use crate::units::{Size, Time};
 
@@ -87,8 +89,11 @@ struct Verdicts(Vec<Verdict>);
 
 impl<'de> Deserialize<'de> for Verdicts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let words = Strings::deserialize(deserializer).map_err(|_| de::Error::custom("expected a verdict; a file name needs quotes, as in \"slow.py\" = \"TLE\""))?;
-        let verdict = |word: &String| Verdict::deserialize(de::value::StrDeserializer::new(&word.to_uppercase()));
+        let words = Strings::deserialize(deserializer).map_err(|_| {
+            de::Error::custom("expected a verdict; a file name needs quotes, as in \"slow.py\" = \"TLE\"")
+        })?;
+        let verdict =
+            |word: &String| Verdict::deserialize(de::value::StrDeserializer::new(&word.to_uppercase()));
         words.as_slice().iter().map(verdict).collect::<Result<_, _>>().map(Self)
     }
 }
@@ -96,15 +101,23 @@ impl<'de> Deserialize<'de> for Verdicts {
 fn tolerance<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
     match f64::deserialize(deserializer)? {
         error @ 0.0..1.0 => Ok(Some(error)),
-        error @ 10.0..1e300 => Err(de::Error::custom(format!("a tolerance of {error:e} accepts anything; did you mean {:e}?", 1.0 / error))),
+        error @ 10.0..1e300 => Err(de::Error::custom(format!(
+            "a tolerance of {error:e} accepts anything; did you mean {:e}?",
+            1.0 / error
+        ))),
         _ => Err(de::Error::custom("a tolerance is at least 0 and less than 1, such as 1e-6")),
     }
 }
 
 fn file_name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let name = String::deserialize(deserializer)?;
-    let is_plain = files::name(Path::new(&name)) == name && !name.is_empty() && !name.contains(['\\', '\0', ':']);
-    if is_plain { Ok(Some(name)) } else { Err(de::Error::custom("expected a file's name with no folder, such as \"cow.in\"")) }
+    let is_plain =
+        files::name(Path::new(&name)) == name && !name.is_empty() && !name.contains(['\\', '\0', ':']);
+    if is_plain {
+        Ok(Some(name))
+    } else {
+        Err(de::Error::custom("expected a file's name with no folder, such as \"cow.in\""))
+    }
 }
 
 impl Settings {
@@ -116,7 +129,9 @@ impl Settings {
     /// The defaults, when there is no such file.
     pub fn read(folder: &Path, name: &str) -> Result<Self> {
         let spellings = [name.to_owned(), format!("{name}.txt"), name[..1].to_uppercase() + &name[1..]];
-        let Some(path) = spellings.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok()) else {
+        let Some(path) =
+            spellings.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
+        else {
             return Ok(Self::default());
         };
         let text = files::read_text(&path)?.replace('\u{a0}', " ");
@@ -133,16 +148,26 @@ impl Settings {
 
     /// Refuses the keys that only `judge.toml` can have.
     pub fn for_one_problem(self) -> Result<Self> {
-        let keys = [("language", self.language.is_some()), ("template", self.template.is_some()), ("sites", !self.sites.is_empty()), ("languages", !self.languages.is_empty())];
+        let keys = [
+            ("language", self.language.is_some()),
+            ("template", self.template.is_some()),
+            ("sites", !self.sites.is_empty()),
+            ("languages", !self.languages.is_empty()),
+        ];
         match keys.into_iter().find(|(_, is_set)| *is_set) {
-            Some((key, _)) => Err(self.error(key, format!("`{key}` is for the whole workspace: move it to judge.toml"))),
+            Some((key, _)) => {
+                Err(self.error(key, format!("`{key}` is for the whole workspace: move it to judge.toml")))
+            }
             None => Ok(self),
         }
     }
 
     /// An error at the line that has `key`.
     pub fn error(&self, key: &str, message: impl std::fmt::Display) -> anyhow::Error {
-        let line = self.text.lines().position(|line| line.trim_start_matches([' ', '\t', '[', '"', '\'']).starts_with(key));
+        let line = self
+            .text
+            .lines()
+            .position(|line| line.trim_start_matches([' ', '\t', '[', '"', '\'']).starts_with(key));
         anyhow!("{}:{}: {message:#}", shown(&self.path), line.unwrap_or(0) + 1)
     }
 
@@ -159,11 +184,18 @@ impl Settings {
         problem.input_file = self.input_file.clone().or(problem.input_file.take());
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
         problem.url = self.url.clone().or(problem.url.take());
-        if self.interactor.as_ref().is_some_and(|setting| matches!(setting.protocol, Protocol::Cms | Protocol::Oj)) {
+        if self
+            .interactor
+            .as_ref()
+            .is_some_and(|setting| matches!(setting.protocol, Protocol::Cms | Protocol::Oj))
+        {
             return Err(self.error("interactor", "an interactor's protocol is \"testlib\" or \"kattis\""));
         }
         if !self.points.is_empty() {
-            problem.scoring = Some(Scoring::from_points(self.points.clone(), &problem.cases).map_err(|error| self.error("points", error))?);
+            problem.scoring = Some(
+                Scoring::from_points(self.points.clone(), &problem.cases)
+                    .map_err(|error| self.error("points", error))?,
+            );
         }
         self.apply_signature(problem)
     }
@@ -178,10 +210,17 @@ impl Settings {
     /// With `must_exist`, a name that is no solution of the problem is an error.
     pub fn apply_expectations(&self, problem: &mut Problem, must_exist: bool) {
         for (name, Verdicts(verdicts)) in &self.expect {
-            let names: Vec<_> = problem.solutions.iter().map(|solution| files::name(&solution.source.path)).collect();
+            let names: Vec<_> =
+                problem.solutions.iter().map(|solution| files::name(&solution.source.path)).collect();
             match names.iter().position(|known| text::fold_name(known) == text::fold_name(name)) {
                 Some(index) => problem.solutions[index].expectation = Expectation::one_of(verdicts),
-                None if must_exist => problem.errors.push(self.error(name, format!("{} has no solution `{name}`{}", problem.name, text::suggestion(name, names))).to_string()),
+                None if must_exist => problem.errors.push(
+                    self.error(
+                        name,
+                        format!("{} has no solution `{name}`{}", problem.name, text::suggestion(name, names)),
+                    )
+                    .to_string(),
+                ),
                 None => {}
             }
         }
@@ -189,7 +228,9 @@ impl Settings {
 
     fn apply_signature(&self, problem: &mut Problem) -> Result<()> {
         let Some(signature) = &self.signature else {
-            return self.class.as_ref().map_or(Ok(()), |_| Err(self.error("class", "`class` needs a `signature`, such as \"int add(int a, int b)\"")));
+            return self.class.as_ref().map_or(Ok(()), |_| {
+                Err(self.error("class", "`class` needs a `signature`, such as \"int add(int a, int b)\""))
+            });
         };
         let settings = function::Settings {
             class: self.class.clone(),
@@ -199,7 +240,8 @@ impl Settings {
             url: problem.url.clone(),
             tolerance: problem.comparison.tolerance.map(|tolerance| tolerance.absolute),
         };
-        problem.function = Some(Arc::new(Function::new(&settings).map_err(|error| self.error("signature", error))?));
+        problem.function =
+            Some(Arc::new(Function::new(&settings).map_err(|error| self.error("signature", error))?));
         Ok(())
     }
 
@@ -207,14 +249,20 @@ impl Settings {
         let Some(RefereeSetting { file, protocol }) = setting else { return Ok(None) };
         let path = self.path.with_file_name(file);
         if !path.exists() {
-            return Err(self.error(key, format!("{} does not exist; the path starts from this file's folder", shown(&path))));
+            return Err(self.error(
+                key,
+                format!("{} does not exist; the path starts from this file's folder", shown(&path)),
+            ));
         }
         Ok(Some(Referee { source: Source::new(path), protocol: *protocol, limits: Limits::TOOL }))
     }
 }
 
 fn explain(path: &Path, text: &str, error: &toml::de::Error) -> String {
-    let index = text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))].iter().filter(|&&byte| byte == b'\n').count();
+    let index = text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))]
+        .iter()
+        .filter(|&&byte| byte == b'\n')
+        .count();
     let line = text.lines().nth(index).unwrap_or_default().trim();
     let message = error.message().trim();
     let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();

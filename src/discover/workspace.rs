@@ -36,12 +36,15 @@ impl Workspace {
     pub fn find_from(start: &Path) -> Result<Self> {
         let root = start.ancestors().find(|folder| folder.join("cases").is_dir());
         let settings = Settings::read(root.unwrap_or(start), "judge.toml")?;
-        let languages = Languages::new(settings.language_changes()).map_err(|error| settings.error("languages", error))?;
+        let languages = Languages::new(settings.language_changes())
+            .map_err(|error| settings.error("languages", error))?;
         Ok(Self { root: root.map(Path::to_owned), settings, languages, solutions: OnceLock::new() })
     }
 
     pub fn require_root(&self) -> Result<&Path> {
-        self.root.as_deref().context("there is no `cases/` folder here or above: run `judge init`, or name a source file or a package")
+        self.root.as_deref().context(
+            "there is no `cases/` folder here or above: run `judge init`, or name a source file or a package",
+        )
     }
 
     /// The folders and packages in `cases/`.
@@ -72,7 +75,9 @@ impl Workspace {
         let mut problem = if packages::is_package(path) {
             let mut package = packages::read(path, Cache::open()?.root())?;
             // The user's own solution takes over from the package's.
-            for solution in package.solutions.iter_mut().filter(|solution| solution.role == Role::Main && !own.is_empty()) {
+            for solution in
+                package.solutions.iter_mut().filter(|solution| solution.role == Role::Main && !own.is_empty())
+            {
                 solution.role = Role::Other;
             }
             package.solutions.splice(0..0, own);
@@ -88,13 +93,26 @@ impl Workspace {
         let settings = Settings::read(folder, "problem.toml")?.for_one_problem()?;
         let (cases, errors) = find_cases(folder);
         let listed = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let mut programs: Vec<_> = listed.filter(|name| matches!(name.as_encoded_bytes(), [b'g' | b'G' | b'v' | b'V', ..])).map(|name| folder.join(name)).collect();
+        let mut programs: Vec<_> = listed
+            .filter(|name| matches!(name.as_encoded_bytes(), [b'g' | b'G' | b'v' | b'V', ..]))
+            .map(|name| folder.join(name))
+            .collect();
         programs.sort();
-        let named = |stem: &'static str| programs.iter().filter(move |path| fold_name(&files::stem(path)) == stem && self.is_source(path)).map(Source::new);
+        let named = |stem: &'static str| {
+            programs
+                .iter()
+                .filter(move |path| fold_name(&files::stem(path)) == stem && self.is_source(path))
+                .map(Source::new)
+        };
         let mut problem = Problem {
-            validators: named("validator").map(|source| Validator { source, accepts: vec![0, 42], args: BTreeMap::new() }).collect(),
+            validators: named("validator")
+                .map(|source| Validator { source, accepts: vec![0, 42], args: BTreeMap::new() })
+                .collect(),
             generator: named("gen").next(),
-            spec: ["input.spec", "input.spec.txt"].map(|name| folder.join(name)).into_iter().find(|path| path.is_file()),
+            spec: ["input.spec", "input.spec.txt"]
+                .map(|name| folder.join(name))
+                .into_iter()
+                .find(|path| path.is_file()),
             has_settings: true,
             folder: folder.to_owned(),
             name,
@@ -112,8 +130,13 @@ impl Workspace {
 
     pub(super) fn solutions_of(&self, name: &str) -> Vec<Solution> {
         let paths = self.solution_paths().get(&fold_name(name)).map_or(&[][..], Vec::as_slice);
-        let mains: Vec<_> = paths.iter().filter(|path| self.is_source(path)).map(|path| solution(path.clone(), Role::Main)).collect();
-        let others = paths.iter().flat_map(|folder| files::entries(folder)).filter(|path| self.is_source(path));
+        let mains: Vec<_> = paths
+            .iter()
+            .filter(|path| self.is_source(path))
+            .map(|path| solution(path.clone(), Role::Main))
+            .collect();
+        let others =
+            paths.iter().flat_map(|folder| files::entries(folder)).filter(|path| self.is_source(path));
         let others = others.map(|path| match fold_name(&files::stem(&path)).as_str() {
             "brute" => solution(path, Role::Reference),
             "main" | "solution" if mains.is_empty() => solution(path, Role::Main),

@@ -107,7 +107,8 @@ impl CaseResult {
 impl Outcome {
     /// The verdict and the score that some of a problem's results come to.
     pub fn new(problem: &Problem, solution: &Source, cases: Vec<CaseResult>) -> Self {
-        let scored = problem.scoring.as_ref().map(|scoring| (scoring.judge(&cases), scoring.marks(&cases).fault));
+        let scored =
+            problem.scoring.as_ref().map(|scoring| (scoring.judge(&cases), scoring.marks(&cases).fault));
         let (verdict, score, fault) = match scored {
             Some(((verdict, score), fault)) => (verdict, Some(score), fault),
             None => (Self::verdict_of(&cases), None, None),

@@ -9,7 +9,10 @@ use super::Worker;
 use super::materials::Materials;
 use crate::check::{self, Ruling, referee};
 use crate::content::Content;
-use crate::model::{CONFINED, Case, CaseResult, Ending, Evidence, Execution, Problem, Program, Protocol, Referee, Turn, Verdict};
+use crate::model::{
+    CONFINED, Case, CaseResult, Ending, Evidence, Execution, Problem, Program, Protocol, Referee, Turn,
+    Verdict,
+};
 use crate::run::{Call, Stderr};
 use crate::text;
 
@@ -17,7 +20,16 @@ use crate::text;
 const HEAD_BYTES: usize = 2000;
 
 /// How runtimes report that confinement refused something.
-const REFUSALS: &[&str] = &["Permission denied", "PermissionDenied", "not permitted", "EACCES", "EPERM", "AccessDenied", "FileNotFound", "No such file"];
+const REFUSALS: &[&str] = &[
+    "Permission denied",
+    "PermissionDenied",
+    "not permitted",
+    "EACCES",
+    "EPERM",
+    "AccessDenied",
+    "FileNotFound",
+    "No such file",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Start {
@@ -63,29 +75,53 @@ impl Worker<'_> {
 
     /// Adds the dialogue to a failed interaction, by running it again. Judging does not record one,
     /// since that would slow every exchange.
-    pub fn add_dialogue(&mut self, problem: &Problem, program: &Program, case: &Case, result: &mut CaseResult) {
+    pub fn add_dialogue(
+        &mut self,
+        problem: &Problem,
+        program: &Program,
+        case: &Case,
+        result: &mut CaseResult,
+    ) {
         let is_wanted = problem.interactor.is_some() && result.verdict != Verdict::Je;
         let Some(evidence) = result.evidence.as_mut().filter(|_| is_wanted) else { return };
         let (again, _) = self.result(problem, program, case, Start::Replay(result.usage.cpu));
         evidence.dialogue = again.evidence.map(|evidence| evidence.dialogue).unwrap_or_default();
-        if again.verdict != result.verdict || (again.verdict == Verdict::Wa && again.message != result.message) {
+        if again.verdict != result.verdict
+            || (again.verdict == Verdict::Wa && again.message != result.message)
+        {
             evidence.hints.push("the dialogue is from a second run, which went differently".to_owned());
         }
     }
 
-    fn result(&mut self, problem: &Problem, program: &Program, case: &Case, start: Start) -> (CaseResult, bool) {
+    fn result(
+        &mut self,
+        problem: &Problem,
+        program: &Program,
+        case: &Case,
+        start: Start,
+    ) -> (CaseResult, bool) {
         let is_replay = matches!(start, Start::Replay(_));
         let judged = Materials::new(problem, case).and_then(|materials| {
-            let stderr = if self.judge.options.live_stderr && !is_replay { Stderr::Live } else { Stderr::Kept };
+            let stderr =
+                if self.judge.options.live_stderr && !is_replay { Stderr::Live } else { Stderr::Kept };
             let call = Call { cold: start != Start::MayBeWarm, stderr, ..materials.call(program)? };
             let attempt = match &problem.interactor {
                 Some(interactor) => self.interact(&materials, call, interactor, start)?,
                 None => self.run_and_check(&materials, &call)?,
             };
             let needs_evidence = attempt.ruling.verdict != Verdict::Ac || is_replay;
-            let evidence = needs_evidence.then(|| evidence(&materials, program, &attempt).map(Box::new)).transpose()?;
+            let evidence =
+                needs_evidence.then(|| evidence(&materials, program, &attempt).map(Box::new)).transpose()?;
             let Ruling { verdict, message, credit, .. } = attempt.ruling;
-            Ok((CaseResult { usage: attempt.execution.usage, credit, evidence, ..CaseResult::new(&case.name, verdict, message) }, attempt.was_warm))
+            Ok((
+                CaseResult {
+                    usage: attempt.execution.usage,
+                    credit,
+                    evidence,
+                    ..CaseResult::new(&case.name, verdict, message)
+                },
+                attempt.was_warm,
+            ))
         });
         judged.unwrap_or_else(|error| (CaseResult::new(&case.name, Verdict::Je, format!("{error:#}")), false))
     }
@@ -93,9 +129,19 @@ impl Worker<'_> {
     fn run_and_check(&mut self, materials: &Materials, call: &Call) -> Result<Attempt> {
         let execution = self.executor.execute(call)?;
         let mut was_warm = execution.was_warm;
-        let ruling = match (check::failure(&execution, call.program.limits(call.limits)), &execution.output, &materials.problem.checker) {
+        let ruling = match (
+            check::failure(&execution, call.program.limits(call.limits)),
+            &execution.output,
+            &materials.problem.checker,
+        ) {
             (Some(failure), ..) => failure,
-            (None, None, _) => Ruling::new(Verdict::Wa, format!("it wrote no {}, which is this problem's output file", call.output_file.unwrap_or_default())),
+            (None, None, _) => Ruling::new(
+                Verdict::Wa,
+                format!(
+                    "it wrote no {}, which is this problem's output file",
+                    call.output_file.unwrap_or_default()
+                ),
+            ),
             (None, Some(output), None) => materials.compare(Content::Written(output))?,
             (None, Some(output), Some(checker)) => {
                 let (ruling, checked_warm) = self.ask_checker(materials, checker, output, call.cold)?;
@@ -106,13 +152,28 @@ impl Worker<'_> {
         Ok(Attempt { ruling, execution, was_warm, dialogue: Vec::new() })
     }
 
-    fn ask_checker(&mut self, materials: &Materials, checker: &Referee, output: &File, cold: bool) -> Result<(Ruling, bool)> {
+    fn ask_checker(
+        &mut self,
+        materials: &Materials,
+        checker: &Referee,
+        output: &File,
+        cold: bool,
+    ) -> Result<(Ruling, bool)> {
         let program = self.build_tool(&checker.source)?;
-        let execution = self.executor.execute(&Call { cold, ..materials.referee_call(checker, &program, Some(Content::Written(output))) })?;
+        let execution = self.executor.execute(&Call {
+            cold,
+            ..materials.referee_call(checker, &program, Some(Content::Written(output)))
+        })?;
         Ok((referee::ruling(checker, &execution)?, execution.was_warm))
     }
 
-    fn interact(&mut self, materials: &Materials, mut call: Call, interactor: &Referee, start: Start) -> Result<Attempt> {
+    fn interact(
+        &mut self,
+        materials: &Materials,
+        mut call: Call,
+        interactor: &Referee,
+        start: Start,
+    ) -> Result<Attempt> {
         let program = self.build_tool(&interactor.source)?;
         let mut other = materials.referee_call(interactor, &program, None);
         // A solution that talks until its limit must not run the interactor into its own.
@@ -129,9 +190,17 @@ impl Worker<'_> {
         let failure = check::failure(&talk.solution, call.program.limits(call.limits));
         let mut ruling = failure.filter(|_| !is_broken && !rejected_first).unwrap_or(decision);
         if talk.solution.ending == Ending::Stalled {
-            ruling.hints.push("each side was waiting for the other: flush stdout after every line that the solution prints".to_owned());
+            ruling.hints.push(
+                "each side was waiting for the other: flush stdout after every line that the solution prints"
+                    .to_owned(),
+            );
         }
-        if let Some(checker) = materials.problem.checker.as_ref().filter(|_| ruling.verdict == Verdict::Ac && interactor.protocol == Protocol::Testlib) {
+        if let Some(checker) = materials
+            .problem
+            .checker
+            .as_ref()
+            .filter(|_| ruling.verdict == Verdict::Ac && interactor.protocol == Protocol::Testlib)
+        {
             let output = File::open(talk.interactor.folder.join(referee::INTERACTOR_OUTPUT))?;
             ruling = self.ask_checker(materials, checker, &output, true)?.0;
         }
@@ -141,15 +210,19 @@ impl Worker<'_> {
 
 fn evidence(materials: &Materials, program: &Program, attempt: &Attempt) -> Result<Evidence> {
     let Attempt { ruling, execution, .. } = attempt;
-    let head = |content: Content| content.head(HEAD_BYTES + 4).map(|bytes| text::shorten(&String::from_utf8_lossy(&bytes), HEAD_BYTES));
-    let output = execution.output.as_ref().map_or(Ok(String::new()), |output| head(Content::Written(output)))?;
+    let head = |content: Content| {
+        content.head(HEAD_BYTES + 4).map(|bytes| text::shorten(&String::from_utf8_lossy(&bytes), HEAD_BYTES))
+    };
+    let output =
+        execution.output.as_ref().map_or(Ok(String::new()), |output| head(Content::Written(output)))?;
     let mut hints = ruling.hints.clone();
     if ruling.verdict.is_failure() && REFUSALS.iter().any(|sign| execution.stderr.contains(sign)) {
         hints.push(CONFINED.to_owned());
     } else if ruling.verdict.is_failure() && materials.problem.input_file.is_none() {
         hints.extend(program.warning.clone().filter(|_| ruling.verdict == Verdict::Re || output.is_empty()));
     }
-    let stderr_start = execution.stderr.floor_char_boundary(execution.stderr.len().saturating_sub(3 * HEAD_BYTES));
+    let stderr_start =
+        execution.stderr.floor_char_boundary(execution.stderr.len().saturating_sub(3 * HEAD_BYTES));
     Ok(Evidence {
         input_path: materials.case.input.path().map(Into::into),
         input: head(materials.problem.content(&materials.case.input))?,

@@ -21,13 +21,16 @@ impl<'a> Materials<'a> {
     pub fn new(problem: &'a Problem, case: &'a Case) -> Result<Self> {
         let mut materials = Self { problem, case, plain: None, extra_files: Vec::new() };
         if let Some(folder) = case.options.as_ref().and_then(|options| options.files.as_ref()) {
-            materials.extra_files = files::tree(folder)?.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
+            materials.extra_files =
+                files::tree(folder)?.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
         }
         if let Some(function) = &problem.function {
             let name = |data: &Data| data.path().map_or_else(|| case.name.clone(), files::shown);
             let input = function.plain_input(&Content::Text(&case.input).read_all()?, &name(&case.input))?;
             let expected = case.expected.as_ref().map(|data| match data {
-                Data::File(_) => function.plain_expected(&input, &Content::Text(data).read_all()?, &name(data)),
+                Data::File(_) => {
+                    function.plain_expected(&input, &Content::Text(data).read_all()?, &name(data))
+                }
                 // A reference solution printed this.
                 Data::Bytes(bytes) => Ok(Plain { bytes: bytes.to_vec(), was_literal: false }),
             });
@@ -38,7 +41,9 @@ impl<'a> Materials<'a> {
     }
 
     fn input(&self) -> Content<'_> {
-        self.plain.as_ref().map_or(self.problem.content(&self.case.input), |(input, _)| Content::Bytes(&input.bytes))
+        self.plain
+            .as_ref()
+            .map_or(self.problem.content(&self.case.input), |(input, _)| Content::Bytes(&input.bytes))
     }
 
     fn expected(&self) -> Option<Content<'_>> {
@@ -52,7 +57,8 @@ impl<'a> Materials<'a> {
         let Self { problem, case, .. } = self;
         let mut call = Call::new(program, problem.limits);
         call.args = case.options.iter().flat_map(|options| options.solution_args.clone()).collect();
-        call.files = self.extra_files.iter().map(|(name, data)| (name.clone(), Content::Verbatim(data))).collect();
+        call.files =
+            self.extra_files.iter().map(|(name, data)| (name.clone(), Content::Verbatim(data))).collect();
         match &problem.input_file {
             // The input is then the interactor's secret.
             _ if problem.interactor.is_some() => {}
@@ -61,11 +67,17 @@ impl<'a> Materials<'a> {
         }
         call.output_file = problem.output_file.as_deref();
         // What a checker accepts may be far longer than the expected file.
-        call.expected_size = self.expected().filter(|_| problem.checker.is_none()).map(Content::size).transpose()?;
+        call.expected_size =
+            self.expected().filter(|_| problem.checker.is_none()).map(Content::size).transpose()?;
         Ok(call)
     }
 
-    pub fn referee_call<'b>(&'b self, referee: &Referee, program: &'b Program, output: Option<Content<'b>>) -> Call<'b> {
+    pub fn referee_call<'b>(
+        &'b self,
+        referee: &Referee,
+        program: &'b Program,
+        output: Option<Content<'b>>,
+    ) -> Call<'b> {
         let args = self.case.options.as_ref().map_or(&[][..], |options| &options.referee_args);
         referee::call(referee, program, self.input(), self.expected(), output, args)
     }
@@ -74,13 +86,21 @@ impl<'a> Materials<'a> {
     pub fn compare(&self, output: Content) -> Result<Ruling> {
         let Self { problem, case, .. } = self;
         if let (Some(function), Some((input, Some(expected)))) = (&problem.function, &self.plain) {
-            return Ok(function.compare(input, expected, &output.read_all()?).map_or(Ruling::new(Verdict::Ac, ""), |mismatch| Ruling {
-                excerpt: Some(Excerpt { first_line: 1, expected: mismatch.expected, actual: mismatch.actual }),
-                ..Ruling::new(Verdict::Wa, mismatch.message)
-            }));
+            return Ok(function.compare(input, expected, &output.read_all()?).map_or(
+                Ruling::new(Verdict::Ac, ""),
+                |mismatch| Ruling {
+                    excerpt: Some(Excerpt {
+                        first_line: 1,
+                        expected: mismatch.expected,
+                        actual: mismatch.actual,
+                    }),
+                    ..Ruling::new(Verdict::Wa, mismatch.message)
+                },
+            ));
         }
         let Some(expected) = self.expected() else { return Ok(Ruling::new(Verdict::Ran, "")) };
-        let comparison = case.options.as_ref().and_then(|options| options.comparison).unwrap_or(problem.comparison);
+        let comparison =
+            case.options.as_ref().and_then(|options| options.comparison).unwrap_or(problem.comparison);
         check::against_expected(expected, output, comparison, problem.has_settings)
     }
 }

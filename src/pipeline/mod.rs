@@ -73,7 +73,9 @@ impl Judge {
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&mut Worker, &T) -> R + Sync) -> Vec<R> {
         let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         self.on_threads(items.len(), |worker| {
-            while let index = next.fetch_add(1, Ordering::Relaxed) && let Some(item) = items.get(index) {
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(item) = items.get(index)
+            {
                 let result = work(worker, item);
                 results.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
             }
@@ -101,14 +103,27 @@ impl Worker<'_> {
 
     /// Builds a checker, interactor, validator or generator, once for all threads. Its failure is never `Rejected`.
     pub fn build_tool(&mut self, source: &Source) -> Built {
-        let cell = self.judge.tools.lock().unwrap_or_else(PoisonError::into_inner).entry(source.clone()).or_default().clone();
+        let cell = self
+            .judge
+            .tools
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(source.clone())
+            .or_default()
+            .clone();
         let build = || {
             // Others wait for this build, so the end of this worker's case must not stop it.
-            let own = std::mem::replace(&mut self.executor.cancel, Cancel::default().or(&self.judge.options.cancel));
+            let own = std::mem::replace(
+                &mut self.executor.cancel,
+                Cancel::default().or(&self.judge.options.cancel),
+            );
             let built = self.judge.builder.build(&mut self.executor, source, None, Mode::default());
             self.executor.cancel = own;
             built.map(Arc::new).map_err(|error| match error {
-                BuildError::Rejected(complaint) => BuildError::Broken(format!("{} does not compile:\n{complaint}", files::shown(&source.path))),
+                BuildError::Rejected(complaint) => BuildError::Broken(format!(
+                    "{} does not compile:\n{complaint}",
+                    files::shown(&source.path)
+                )),
                 other => other,
             })
         };

@@ -89,7 +89,13 @@ impl Judge {
     pub fn judge_all(&self, jobs: &[Job], mut report: impl FnMut(Event) -> bool) {
         let stop = Arc::new(AtomicBool::new(false));
         let cancel = Cancel::default().or(&self.options.cancel).or(&stop);
-        let schedule = &Schedule { jobs, state: Mutex::default(), changed: Condvar::new(), done: AtomicUsize::new(0), cancel };
+        let schedule = &Schedule {
+            jobs,
+            state: Mutex::default(),
+            changed: Condvar::new(),
+            done: AtomicUsize::new(0),
+            cancel,
+        };
         let total = jobs.iter().map(|job| job.cases.len()).sum();
         let (sender, receiver) = mpsc::channel();
         thread::scope(|scope| {
@@ -102,7 +108,10 @@ impl Judge {
             while goes_on {
                 match receiver.recv_timeout(Duration::from_millis(100)) {
                     Ok((index, event)) => drop(early.insert(index, event)),
-                    Err(RecvTimeoutError::Timeout) => goes_on = report(Event::Progress { done: schedule.done.load(Ordering::Relaxed), total }),
+                    Err(RecvTimeoutError::Timeout) => {
+                        goes_on =
+                            report(Event::Progress { done: schedule.done.load(Ordering::Relaxed), total })
+                    }
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
                 while goes_on && let Some(event) = early.remove(&next) {
@@ -133,7 +142,8 @@ impl Schedule<'_> {
                     worker.executor.cancel = self.cancel.or(&stop);
                     let result = worker.judge(problem, &program, &problem.cases[cases[slot]]);
                     worker.executor.cancel = self.cancel.clone();
-                    self.record(job, slot, result).map(|active| Event::Judged(job, self.conclude(worker, job, active).into()))
+                    self.record(job, slot, result)
+                        .map(|active| Event::Judged(job, self.conclude(worker, job, active).into()))
                 }
             };
             // What was cut short is no result.
@@ -152,13 +162,16 @@ impl Schedule<'_> {
             }
             if let Some(job) = self.jobs.get(state.begun) {
                 let index = state.begun;
-                state.wants_tools = (job.problem.checker.is_some() || job.problem.interactor.is_some()).then_some(index);
+                state.wants_tools =
+                    (job.problem.checker.is_some() || job.problem.interactor.is_some()).then_some(index);
                 (state.begun, state.building) = (index + 1, state.building + 1);
                 return Some(Task::Build(index));
             }
             let help = state.active.iter_mut().find_map(|(&job, active)| active.start_case(job));
             match help.or_else(|| state.wants_tools.take().map(Task::Tools)) {
-                None if state.building > 0 => state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner),
+                None if state.building > 0 => {
+                    state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner)
+                }
                 task => return task,
             }
         }
@@ -168,15 +181,25 @@ impl Schedule<'_> {
     /// Returns the job's end, if it has no cases to run after all.
     fn build(&self, worker: &mut Worker, index: usize) -> Option<Event> {
         let job = &self.jobs[index];
-        let built = worker.build(job.problem, job.source).and_then(|program| build_tools(worker, job.problem).map(|()| program));
-        let not_run = |verdict, message| Event::Judged(index, Outcome { verdict, message, ..Outcome::new(job.problem, job.source, Vec::new()) }.into());
+        let built = worker
+            .build(job.problem, job.source)
+            .and_then(|program| build_tools(worker, job.problem).map(|()| program));
+        let not_run = |verdict, message| {
+            Event::Judged(
+                index,
+                Outcome { verdict, message, ..Outcome::new(job.problem, job.source, Vec::new()) }.into(),
+            )
+        };
         let mut state = self.state();
         state.building -= 1;
         self.changed.notify_all();
         let ended = match built {
             Ok(program) if !job.cases.is_empty() => {
                 let slots = job.cases.iter().map(|_| Slot::Waiting).collect();
-                state.active.insert(index, Active { program: Arc::new(program), slots, next: 0, open: job.cases.len() });
+                state.active.insert(
+                    index,
+                    Active { program: Arc::new(program), slots, next: 0, open: job.cases.len() },
+                );
                 return None;
             }
             Ok(_) => not_run(Verdict::Ran, String::new()),
@@ -191,7 +214,8 @@ impl Schedule<'_> {
     /// Notes a result, and returns the job if that was its last.
     fn record(&self, index: usize, slot: usize, result: CaseResult) -> Option<Active> {
         let (job, mut state) = (&self.jobs[index], self.state());
-        let active = state.active.get_mut(&index).filter(|active| matches!(active.slots[slot], Slot::Running(_)))?;
+        let active =
+            state.active.get_mut(&index).filter(|active| matches!(active.slots[slot], Slot::Running(_)))?;
         let mut closed = 1;
         if let Some(rules_out) = job.rules_out.as_ref().filter(|_| result.verdict.is_failure()) {
             // Later cases that are already done go too, so that the results do not depend on timing.
@@ -212,13 +236,23 @@ impl Schedule<'_> {
 
     fn conclude(&self, worker: &mut Worker, index: usize, active: Active) -> Outcome {
         let Job { problem, source, cases, .. } = &self.jobs[index];
-        let mut results: Vec<_> = cases.iter().zip(active.slots).filter_map(|(&case, slot)| if let Slot::Done(result) = slot { Some((case, result)) } else { None }).collect();
+        let mut results: Vec<_> = cases
+            .iter()
+            .zip(active.slots)
+            .filter_map(
+                |(&case, slot)| if let Slot::Done(result) = slot { Some((case, result)) } else { None },
+            )
+            .collect();
         results.sort_by_key(|(case, _)| *case);
         if let Some((case, result)) = results.iter_mut().find(|(_, result)| result.verdict.is_failure()) {
             worker.add_dialogue(problem, &active.program, &problem.cases[*case], result);
         }
         let outcome = Outcome::new(problem, source, results.into_iter().map(|(_, result)| result).collect());
-        Outcome { limits: active.program.limits(problem.limits), inputs: active.program.inputs.clone(), ..outcome }
+        Outcome {
+            limits: active.program.limits(problem.limits),
+            inputs: active.program.inputs.clone(),
+            ..outcome
+        }
     }
 }
 
@@ -232,5 +266,9 @@ impl Active {
 }
 
 fn build_tools(worker: &mut Worker, problem: &Problem) -> Result<(), BuildError> {
-    problem.checker.iter().chain(&problem.interactor).try_for_each(|referee| worker.build_tool(&referee.source).map(drop))
+    problem
+        .checker
+        .iter()
+        .chain(&problem.interactor)
+        .try_for_each(|referee| worker.build_tool(&referee.source).map(drop))
 }

@@ -54,7 +54,10 @@ pub fn note(message: impl Display) {
 }
 
 fn remark(label: String, message: impl Display) {
-    end_if_unread(anstream::stderr().write_all(format!("{label} {}\n", text::printable(&format!("{message:#}"))).as_bytes()));
+    end_if_unread(
+        anstream::stderr()
+            .write_all(format!("{label} {}\n", text::printable(&format!("{message:#}"))).as_bytes()),
+    );
 }
 
 fn end_if_unread(written: std::io::Result<()>) {

@@ -20,8 +20,14 @@ pub fn outcome(outcome: &Outcome, label: &str, width: usize) -> String {
         None => parts.push(outcome.verdict.in_words().to_owned()),
         Some(slowest) => {
             let memory = outcome.cases.iter().map(|case| case.usage.memory).max().unwrap_or(0);
-            parts.push(format!("{:>7}", format!("{}/{}", with(Verdict::Ac).count(), outcome.cases.len() - ran)));
-            parts.push(paint(DIM, format_args!("{:>7}  {:>7}", text::duration(slowest.usage.cpu), text::size(memory))));
+            parts.push(format!(
+                "{:>7}",
+                format!("{}/{}", with(Verdict::Ac).count(), outcome.cases.len() - ran)
+            ));
+            parts.push(paint(
+                DIM,
+                format_args!("{:>7}  {:>7}", text::duration(slowest.usage.cpu), text::size(memory)),
+            ));
         }
     }
     parts.extend((ran > 0).then(|| format!("{ran} with no expected output")));
@@ -39,8 +45,16 @@ pub fn outcome(outcome: &Outcome, label: &str, width: usize) -> String {
     let broken = with(Verdict::Je).next().filter(|_| first.verdict != Verdict::Je);
     lines.extend(broken.into_iter().chain([*first]).map(|case| format!("\n{}", failure(case))));
     if !others.is_empty() {
-        let named: Vec<_> = others.iter().take(MOST_NAMED).map(|case| format!("{} {}", case.verdict, safe(&case.name))).collect();
-        let rest = if others.len() > named.len() { format!(" and {} more", others.len() - named.len()) } else { String::new() };
+        let named: Vec<_> = others
+            .iter()
+            .take(MOST_NAMED)
+            .map(|case| format!("{} {}", case.verdict, safe(&case.name)))
+            .collect();
+        let rest = if others.len() > named.len() {
+            format!(" and {} more", others.len() - named.len())
+        } else {
+            String::new()
+        };
         lines.push(field("also", [format!("{}{rest}", named.join(", "))]));
     }
     lines.join("\n")
@@ -54,21 +68,44 @@ pub fn points(points: f64, max: Option<f64>) -> String {
 
 fn groups(score: &Score) -> impl Iterator<Item = String> {
     let width = score.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0);
-    score.groups.iter().map(move |group| format!("     {:width$}  {}", safe(&group.name), points(group.points, group.max)))
+    score
+        .groups
+        .iter()
+        .map(move |group| format!("     {:width$}  {}", safe(&group.name), points(group.points, group.max)))
 }
 
 /// The last line of a run.
 pub fn summary(findings: &Findings) -> String {
-    let count = |status| findings.results.iter().filter(|outcome| outcome.status() == status && outcome.verdict != Verdict::Ran).count();
+    let count = |status| {
+        findings
+            .results
+            .iter()
+            .filter(|outcome| outcome.status() == status && outcome.verdict != Verdict::Ran)
+            .count()
+    };
     let unjudged = count(Status::Unjudged) + findings.errors.len();
-    let mut parts = vec![paint(if findings.status() == Status::Passed { GREEN.bold() } else { BOLD }, format_args!("{} accepted", count(Status::Passed)))];
-    parts.extend((count(Status::Failed) > 0).then(|| paint(RED.bold(), format_args!("{} failed", count(Status::Failed)))));
+    let mut parts = vec![paint(
+        if findings.status() == Status::Passed { GREEN.bold() } else { BOLD },
+        format_args!("{} accepted", count(Status::Passed)),
+    )];
+    parts.extend(
+        (count(Status::Failed) > 0)
+            .then(|| paint(RED.bold(), format_args!("{} failed", count(Status::Failed)))),
+    );
     parts.extend((unjudged > 0).then(|| paint(YELLOW.bold(), text::count(unjudged, "error"))));
     let cases = findings.results.iter().map(|outcome| outcome.cases.len()).sum();
-    let slowest = findings.results.iter().filter_map(|outcome| Some((outcome, outcome.slowest()?))).max_by_key(|(_, case)| case.usage.cpu);
+    let slowest = findings
+        .results
+        .iter()
+        .filter_map(|outcome| Some((outcome, outcome.slowest()?)))
+        .max_by_key(|(_, case)| case.usage.cpu);
     let slowest = slowest.map(|(outcome, case)| {
         let (used, limit) = (text::duration(case.usage.cpu), text::duration(outcome.limits.time));
         format!("; slowest {}/{}, {used} of {limit}", safe(&outcome.problem), safe(&case.name))
     });
-    format!("{} {}", parts.join(", "), paint(DIM, format_args!("({}{})", text::count(cases, "case"), slowest.unwrap_or_default())))
+    format!(
+        "{} {}",
+        parts.join(", "),
+        paint(DIM, format_args!("({}{})", text::count(cases, "case"), slowest.unwrap_or_default()))
+    )
 }

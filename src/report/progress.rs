@@ -23,7 +23,8 @@ impl Progress {
             return;
         }
         let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {msg}, {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {msg}, {elapsed}")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(0).with_style(style.progress_chars("=> ")).with_message(self.unit)
         });
         bar.update(|state| {

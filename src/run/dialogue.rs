@@ -39,7 +39,11 @@ impl Dialogue {
         if turns.len() == FIRST_TURNS + LAST_TURNS {
             turns.remove(FIRST_TURNS);
         }
-        turns.push(Turn { number, from_solution, text: String::from_utf8_lossy(line.trim_ascii_end()).into_owned() });
+        turns.push(Turn {
+            number,
+            from_solution,
+            text: String::from_utf8_lossy(line.trim_ascii_end()).into_owned(),
+        });
     }
 
     pub fn into_turns(self) -> Vec<Turn> {

@@ -29,23 +29,39 @@ pub struct Interaction {
 impl Executor {
     /// The solution is stopped as soon as the interactor ends with another code than `accepting`.
     /// Recording the dialogue makes each exchange slower.
-    pub fn interact(&mut self, solution: &Call, interactor: &Call, accepting: i32, record: bool) -> Result<Interaction> {
+    pub fn interact(
+        &mut self,
+        solution: &Call,
+        interactor: &Call,
+        accepting: i32,
+        record: bool,
+    ) -> Result<Interaction> {
         let cancel = self.cancel.clone();
         let [first, second, ..] = self.cold_runners(2)? else { unreachable!("there are two runners") };
         let attempt = |bounds| {
-            let sides = [Side(&mut *first, solution, bounds), Side(&mut *second, interactor, Bounds::of(interactor))];
+            let sides =
+                [Side(&mut *first, solution, bounds), Side(&mut *second, interactor, Bounds::of(interactor))];
             let dialogue = Dialogue::default();
-            let interaction = thread::scope(|scope| talk(scope, sides, accepting, record.then_some(&dialogue), &cancel))?;
+            let interaction =
+                thread::scope(|scope| talk(scope, sides, accepting, record.then_some(&dialogue), &cancel))?;
             Ok(Interaction { dialogue: dialogue.into_turns(), ..interaction })
         };
-        timed_fairly(solution, attempt, |interaction| &interaction.solution).inspect_err(|_| self.cold.clear())
+        timed_fairly(solution, attempt, |interaction| &interaction.solution)
+            .inspect_err(|_| self.cold.clear())
     }
 }
 
 struct Side<'a>(&'a mut Runner, &'a Call<'a>, Bounds);
 
 impl Side<'_> {
-    fn run(self, stdin: &File, stdout: &File, cancel: &Cancel, own: &Idleness, other: &Idleness) -> Result<Execution> {
+    fn run(
+        self,
+        stdin: &File,
+        stdout: &File,
+        cancel: &Cancel,
+        own: &Idleness,
+        other: &Idleness,
+    ) -> Result<Execution> {
         let Self(runner, call, bounds) = self;
         let execution = call.furnish(runner).and_then(|()| {
             let watch = Watch::new(call, bounds, cancel).talking(own, other);
@@ -88,12 +104,15 @@ fn talk<'scope>(
         (execution, was_first)
     });
 
-    let execution = solution.run(&solution_in, &solution_out, &cancel.or(&rejected), &idleness[0], &idleness[1]);
+    let execution =
+        solution.run(&solution_in, &solution_out, &cancel.or(&rejected), &idleness[0], &idleness[1]);
     if !execution.as_ref().is_ok_and(|execution| execution.ending == Ending::Exited(0)) {
         // Let the interactor judge all that the solution said before it failed.
         let idle_before = idleness[1].load(Ordering::Relaxed);
         let mut enough = idle_before.saturating_add(3);
-        while let idle = idleness[1].load(Ordering::Relaxed) && idle < enough {
+        while let idle = idleness[1].load(Ordering::Relaxed)
+            && idle < enough
+        {
             enough = if idle < idle_before { 3 } else { enough };
             thread::sleep(Duration::from_millis(1));
         }
@@ -101,6 +120,12 @@ fn talk<'scope>(
     hung_up.store(true, Ordering::SeqCst);
     drop(solution_out);
     let _ = io::copy(&mut solution_in, &mut io::sink());
-    let (interactor, interactor_was_first) = other.join().map_err(|_| anyhow!("the interactor's thread failed"))?;
-    Ok(Interaction { solution: execution?, interactor: interactor?, interactor_was_first, dialogue: Vec::new() })
+    let (interactor, interactor_was_first) =
+        other.join().map_err(|_| anyhow!("the interactor's thread failed"))?;
+    Ok(Interaction {
+        solution: execution?,
+        interactor: interactor?,
+        interactor_was_first,
+        dialogue: Vec::new(),
+    })
 }

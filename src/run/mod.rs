@@ -67,7 +67,17 @@ pub enum Stderr {
 impl<'a> Call<'a> {
     pub fn new(program: &'a Program, limits: Limits) -> Self {
         let (args, files, stdin) = (Vec::new(), Vec::new(), Content::Bytes(&[]));
-        Self { program, args, limits, stdin, files, output_file: None, expected_size: None, stderr: Stderr::Kept, cold: false }
+        Self {
+            program,
+            args,
+            limits,
+            stdin,
+            files,
+            output_file: None,
+            expected_size: None,
+            stderr: Stderr::Kept,
+            cold: false,
+        }
     }
 
     fn launch(&self, command: &[String], bounds: &Bounds, folder: &Path) -> Launch {
@@ -79,7 +89,8 @@ impl<'a> Call<'a> {
                 .replace("{stack_mib}", &memory_mib.min(1024).to_string())
                 .replace("{stack_kib}", &(memory_mib.min(1024) << 10).to_string()),
         };
-        let private = ["HOME", "TMPDIR", "TMP", "TEMP"].map(|name| (name.to_owned(), folder.display().to_string()));
+        let private =
+            ["HOME", "TMPDIR", "TMP", "TEMP"].map(|name| (name.to_owned(), folder.display().to_string()));
         Launch {
             command: command.iter().map(fill).chain(self.args.iter().cloned()).collect(),
             env: self.program.env.iter().cloned().chain(private).collect(),
@@ -100,7 +111,10 @@ impl<'a> Call<'a> {
                 fs::create_dir_all(runner.folder().join(folders))?;
             }
             if !name.ends_with('/') {
-                content.open()?.copy_to(File::create(&path)?).with_context(|| format!("cannot write {name}"))?;
+                content
+                    .open()?
+                    .copy_to(File::create(&path)?)
+                    .with_context(|| format!("cannot write {name}"))?;
             }
             if self.program.is_compiler {
                 sys::make_private(&path)?;
@@ -139,13 +153,15 @@ impl Executor {
     /// Runs the call to its end. An error is a fault on the judge's side.
     pub fn execute(&mut self, call: &Call) -> Result<Execution> {
         let streak = *self.streaks.entry(call.program.id).or_insert(Some(0));
-        let warm = !call.cold && call.program.warm_start.is_some() && streak.is_some_and(|runs| runs >= *COLD_RUNS);
+        let warm =
+            !call.cold && call.program.warm_start.is_some() && streak.is_some_and(|runs| runs >= *COLD_RUNS);
         let execution = match warm.then(|| self.execute_warm(call)).transpose()?.flatten() {
             Some(execution) => execution,
             None => {
                 let cancel = self.cancel.clone();
                 let runner = &mut self.cold_runners(1)?[0];
-                let attempt = |bounds| run(runner, call, bounds, None, &cancel)?.context("a cold start gave no result");
+                let attempt =
+                    |bounds| run(runner, call, bounds, None, &cancel)?.context("a cold start gave no result");
                 let execution = timed_fairly(call, attempt, |execution| execution);
                 // A runner that has failed may be in any state.
                 execution.inspect_err(|_| self.cold.clear())?
@@ -199,12 +215,17 @@ impl Executor {
 }
 
 fn new_runner() -> Result<Runner> {
-    Runner::new().with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
+    Runner::new()
+        .with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
 }
 
 /// Other runs can slow a program down. So one that ends a little over its time limit
 /// is run again with no other, and that run counts.
-fn timed_fairly<T>(call: &Call, mut attempt: impl FnMut(Bounds) -> Result<T>, timed: fn(&T) -> &Execution) -> Result<T> {
+fn timed_fairly<T>(
+    call: &Call,
+    mut attempt: impl FnMut(Bounds) -> Result<T>,
+    timed: fn(&T) -> &Execution,
+) -> Result<T> {
     let bounds = Bounds::of(call);
     let first = {
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
@@ -218,14 +239,26 @@ fn timed_fairly<T>(call: &Call, mut attempt: impl FnMut(Bounds) -> Result<T>, ti
 }
 
 /// One attempt at a call, from and to files. Only a warm one can give nothing.
-fn run(runner: &mut Runner, call: &Call, bounds: Bounds, warm: Option<&WarmStart>, cancel: &Cancel) -> Result<Option<Execution>> {
+fn run(
+    runner: &mut Runner,
+    call: &Call,
+    bounds: Bounds,
+    warm: Option<&WarmStart>,
+    cancel: &Cancel,
+) -> Result<Option<Execution>> {
     call.furnish(runner)?;
     let input = call.stdin.open()?;
-    let mut stdin = sys::anonymous_file(runner.folder(), input.size).context("cannot make a file for the input")?;
+    let mut stdin =
+        sys::anonymous_file(runner.folder(), input.size).context("cannot make a file for the input")?;
     input.copy_to(&stdin).context("cannot copy the input")?;
     stdin.rewind()?;
-    let stdout = sys::anonymous_file(runner.folder(), call.expected_size.unwrap_or(0)).context("cannot make a file for the output")?;
-    let streams = Streams { stdin: &stdin, stdout: &stdout, stderr: (call.stderr == Stderr::Merged).then_some(&stdout) };
+    let stdout = sys::anonymous_file(runner.folder(), call.expected_size.unwrap_or(0))
+        .context("cannot make a file for the output")?;
+    let streams = Streams {
+        stdin: &stdin,
+        stdout: &stdout,
+        stderr: (call.stderr == Stderr::Merged).then_some(&stdout),
+    };
     let mut watch = Watch::new(call, bounds, cancel).measuring(&stdout);
     let mut execution = match warm {
         None => start_cold(runner, call, &streams, watch)?,
@@ -240,12 +273,17 @@ fn run(runner: &mut Runner, call: &Call, bounds: Bounds, warm: Option<&WarmStart
         }
     };
     execution.output = call.output_file.map_or(Some(stdout), |name| written_file(runner, name));
-    if call.output_file.is_some() && execution.output.as_ref().is_some_and(|file| bounds.overflowed_by(file)) {
+    if call.output_file.is_some() && execution.output.as_ref().is_some_and(|file| bounds.overflowed_by(file))
+    {
         execution.ending = Ending::OverOutput;
     }
     let used_disk = call.output_file.is_some() || call.expected_size > Some(sys::MAX_MEMORY_FILE);
     let may_have_lost_data = used_disk || execution.ending != Ending::Exited(0);
-    ensure!(!(may_have_lost_data && is_out_of_space(runner)?), "the disk that holds {} is full", std::env::temp_dir().display());
+    ensure!(
+        !(may_have_lost_data && is_out_of_space(runner)?),
+        "the disk that holds {} is full",
+        std::env::temp_dir().display()
+    );
     Ok(Some(execution))
 }
 
@@ -272,7 +310,8 @@ fn start_cold(runner: &mut Runner, call: &Call, streams: &Streams, mut watch: Wa
             // A file just built is busy while a process that is being started still has it open.
             Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 50 => tries += 1,
             exit => {
-                let exit = exit.with_context(|| format!("cannot start {}", call.program.retell(&launch.command[0])))?;
+                let exit = exit
+                    .with_context(|| format!("cannot start {}", call.program.retell(&launch.command[0])))?;
                 return Ok(watch.finish(exit, runner.folder()));
             }
         }

@@ -41,7 +41,11 @@ impl Bounds {
             stack: memory,
             output,
             // Rounded, so that it seldom changes from case to case.
-            file: if call.program.is_compiler { 1 << 30 } else { (output + 1).next_power_of_two().max(64 << 20) },
+            file: if call.program.is_compiler {
+                1 << 30
+            } else {
+                (output + 1).next_power_of_two().max(64 << 20)
+            },
         }
     }
 
@@ -86,7 +90,19 @@ impl<'a> Watch<'a> {
     pub fn new(call: &'a Call, bounds: Bounds, cancel: &'a Cancel) -> Self {
         let now = Instant::now();
         let (asleep, seen, stderr) = Default::default();
-        Self { bounds, call, cancel, stdout: None, sides: None, started: now, sampled: now, asleep, seen, stopped: None, stderr }
+        Self {
+            bounds,
+            call,
+            cancel,
+            stdout: None,
+            sides: None,
+            started: now,
+            sampled: now,
+            asleep,
+            seen,
+            stopped: None,
+            stderr,
+        }
     }
 
     pub fn measuring(self, stdout: &'a File) -> Self {
@@ -105,8 +121,11 @@ impl<'a> Watch<'a> {
             memory: exit.peak_memory.max(self.seen.memory),
         };
         let program = self.call.program;
-        let stderr = program.retell(&String::from_utf8_lossy(&self.stderr[self.stderr.len().saturating_sub(KEPT_STDERR_BYTES)..]));
-        let was_refused_memory = exit.status != Ok(0) && program.out_of_memory.iter().any(|sign| stderr.contains(sign));
+        let stderr = program.retell(&String::from_utf8_lossy(
+            &self.stderr[self.stderr.len().saturating_sub(KEPT_STDERR_BYTES)..],
+        ));
+        let was_refused_memory =
+            exit.status != Ok(0) && program.out_of_memory.iter().any(|sign| stderr.contains(sign));
         let written = self.stdout.map_or(0, size);
         let over_time = usage.cpu > self.bounds.time;
         // A slow printer runs out of time before it reaches the cap.

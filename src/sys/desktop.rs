@@ -57,8 +57,8 @@ pub fn open_in_browser(url: &str) -> io::Result<()> {
 pub fn tls_config() -> TlsConfig {
     #[cfg(target_os = "linux")]
     #[allow(deprecated, reason = "its successor takes a minute longer to build")]
-    let config =
-        TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
+    let config = TlsConfig::builder()
+        .unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
     #[cfg(not(target_os = "linux"))]
     let config = TlsConfig::builder()
         .provider(ureq::tls::TlsProvider::NativeTls)

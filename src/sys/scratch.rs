@@ -51,7 +51,9 @@ pub fn clear_abandoned_folders() {
         }
         let abandoned = match File::open(entry.path().join(LOCK)) {
             Ok(lock) => lock.try_lock().is_ok(),
-            Err(_) => metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_secs(60))),
+            Err(_) => metadata
+                .modified()
+                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_secs(60))),
         };
         if abandoned {
             remove(&entry.path());
@@ -81,7 +83,8 @@ pub fn empty(folder: &Path) -> io::Result<()> {
                 if inner.file_type()?.is_dir() {
                     super::make_private(&inner.path())?;
                     let mut names = (moved..).map(|number| (number, folder.join(format!("~{number}"))));
-                    let (number, free) = names.find(|(_, path)| path.symlink_metadata().is_err()).unwrap_or_default();
+                    let (number, free) =
+                        names.find(|(_, path)| path.symlink_metadata().is_err()).unwrap_or_default();
                     fs::rename(inner.path(), free)?;
                     moved = number + 1;
                 } else {
@@ -98,5 +101,6 @@ pub fn empty(folder: &Path) -> io::Result<()> {
 
 /// Whether this is the working folder of a `Scratch`, and so safe to remove.
 pub fn is_work_folder(folder: &Path) -> bool {
-    folder.ends_with("work") && folder.parent().is_some_and(|root| crate::files::name(root).starts_with(PREFIX))
+    folder.ends_with("work")
+        && folder.parent().is_some_and(|root| crate::files::name(root).starts_with(PREFIX))
 }

@@ -55,7 +55,9 @@ pub fn disk_is_full(folder: &Path) -> bool {
         let mut disk: libc::statvfs = std::mem::zeroed();
         (libc::statvfs(path.as_ptr(), &mut disk) == 0).then_some(disk)
     };
-    disk.is_some_and(|disk| disk.f_blocks > 0 && u128::from(disk.f_bavail) * u128::from(disk.f_frsize) < 1 << 20)
+    disk.is_some_and(|disk| {
+        disk.f_blocks > 0 && u128::from(disk.f_bavail) * u128::from(disk.f_frsize) < 1 << 20
+    })
 }
 
 /// Gives the owner every right to a file or folder, and others none.

@@ -10,4 +10,6 @@ mod scale;
 mod solutions;
 mod stress;
 mod submit;
+#[allow(dead_code)]
+mod support;
 mod verify;

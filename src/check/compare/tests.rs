@@ -5,14 +5,41 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
-const PIECES: &[&str] =
-    &[" ", " ", "\n", "\n", "\t", "\r", "a", "A", "é", "1", "0", "-0.00", "1.0", "1.0000001", "1.1", "nan", "inf", "1e3", "."];
-const LAYOUTS: &[Layout] =
-    &[Layout::Exact, Layout::Lines, Layout::ExactLines, Layout::Tokens, Layout::TokensByLine, Layout::TokensAndSpace];
+const PIECES: &[&str] = &[
+    " ",
+    " ",
+    "\n",
+    "\n",
+    "\t",
+    "\r",
+    "a",
+    "A",
+    "é",
+    "1",
+    "0",
+    "-0.00",
+    "1.0",
+    "1.0000001",
+    "1.1",
+    "nan",
+    "inf",
+    "1e3",
+    ".",
+];
+const LAYOUTS: &[Layout] = &[
+    Layout::Exact,
+    Layout::Lines,
+    Layout::ExactLines,
+    Layout::Tokens,
+    Layout::TokensByLine,
+    Layout::TokensAndSpace,
+];
 
 /// The runs of words and of space that a layout cares about.
 fn naive_parts(text: &str, layout: Layout) -> Vec<Vec<u8>> {
-    let by_line = |tidy: fn(&str) -> String| text.split('\n').map(tidy).collect::<Vec<_>>().join("\n").trim_end_matches('\n').to_owned();
+    let by_line = |tidy: fn(&str) -> String| {
+        text.split('\n').map(tidy).collect::<Vec<_>>().join("\n").trim_end_matches('\n').to_owned()
+    };
     let tidy = match layout {
         Layout::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
         Layout::TokensByLine => by_line(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")),
@@ -24,15 +51,20 @@ fn naive_parts(text: &str, layout: Layout) -> Vec<Vec<u8>> {
 }
 
 fn naive_match(expected: &str, actual: &str, comparison: Comparison) -> bool {
-    let (expected, actual) = (naive_parts(expected, comparison.layout), naive_parts(actual, comparison.layout));
+    let (expected, actual) =
+        (naive_parts(expected, comparison.layout), naive_parts(actual, comparison.layout));
     let same = |(a, b): (&Vec<u8>, &Vec<u8>)| {
-        a == b || comparison.ignore_case && a.eq_ignore_ascii_case(b) || comparison.tolerance.is_some_and(|tolerance| are_close(a, b, tolerance))
+        a == b
+            || comparison.ignore_case && a.eq_ignore_ascii_case(b)
+            || comparison.tolerance.is_some_and(|tolerance| are_close(a, b, tolerance))
     };
     expected.len() == actual.len() && expected.iter().zip(&actual).all(same)
 }
 
 fn streaming_match(expected: &str, actual: &str, comparison: Comparison) -> bool {
-    first_difference(Content::Bytes(expected.as_bytes()), Content::Bytes(actual.as_bytes()), comparison).unwrap().is_none()
+    first_difference(Content::Bytes(expected.as_bytes()), Content::Bytes(actual.as_bytes()), comparison)
+        .unwrap()
+        .is_none()
 }
 
 /// Two texts that are mostly alike.
@@ -43,12 +75,22 @@ fn texts() -> impl Strategy<Value = (String, String)> {
 }
 
 fn comparisons() -> impl Strategy<Value = Comparison> {
-    (prop::sample::select(LAYOUTS), any::<bool>(), any::<bool>())
-        .prop_map(|(layout, ignore_case, is_tolerant)| Comparison { layout, ignore_case, tolerance: is_tolerant.then(|| Tolerance::either(1e-6)) })
+    (prop::sample::select(LAYOUTS), any::<bool>(), any::<bool>()).prop_map(
+        |(layout, ignore_case, is_tolerant)| Comparison {
+            layout,
+            ignore_case,
+            tolerance: is_tolerant.then(|| Tolerance::either(1e-6)),
+        },
+    )
 }
 
 fn seeded(cases: u32) -> Config {
-    Config { cases: cases.max(Config::default().cases), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases: cases.max(Config::default().cases),
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 proptest! {
@@ -77,7 +119,11 @@ fn one_changed_byte_is_found_wherever_it_is() {
     let text = "0123456789".repeat(300);
     for at in 0..text.len() {
         let changed = format!("{}x{}", &text[..at], &text[at + 1..]);
-        let found = first_difference(Content::Bytes(text.as_bytes()), Content::Bytes(changed.as_bytes()), Comparison::default());
+        let found = first_difference(
+            Content::Bytes(text.as_bytes()),
+            Content::Bytes(changed.as_bytes()),
+            Comparison::default(),
+        );
         assert_eq!(found.unwrap(), Some([at as u64; 2]));
     }
 }
@@ -85,7 +131,9 @@ fn one_changed_byte_is_found_wherever_it_is() {
 #[test]
 fn a_tolerance_covers_only_whole_finite_numbers() {
     let comparison = Comparison { tolerance: Some(Tolerance::either(1e-6)), ..Comparison::default() };
-    for (expected, actual) in [("2", "2.0"), ("0", "-0.00"), ("0.5", "0.500001"), ("1e9", "1000000900.0"), ("nan", "nan")] {
+    for (expected, actual) in
+        [("2", "2.0"), ("0", "-0.00"), ("0.5", "0.500001"), ("1e9", "1000000900.0"), ("nan", "nan")]
+    {
         assert!(streaming_match(expected, actual, comparison), "{expected} {actual}");
     }
     let long = "1".repeat(5000);

@@ -65,7 +65,8 @@ pub fn send(channel: &UnixStream, mut request: u64, descriptors: &[RawFd]) -> io
         (*message).cmsg_len = libc::CMSG_LEN(length) as _;
         libc::CMSG_DATA(message).cast::<RawFd>().copy_from(descriptors.as_ptr(), descriptors.len());
         header.msg_controllen = libc::CMSG_SPACE(length) as _;
-        checked(libc::sendmsg(channel.as_raw_fd(), &header, libc::MSG_NOSIGNAL | libc::MSG_DONTWAIT)).map(drop)
+        checked(libc::sendmsg(channel.as_raw_fd(), &header, libc::MSG_NOSIGNAL | libc::MSG_DONTWAIT))
+            .map(drop)
     }
 }
 

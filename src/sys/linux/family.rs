@@ -58,13 +58,19 @@ impl Process {
     /// Resident memory, with each shared page divided among those who share it.
     fn proportional(&self) -> u64 {
         let totals = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.id)).unwrap_or_default();
-        let kib = totals.lines().find_map(|line| line.strip_prefix("Pss:")?.trim_end_matches("kB").trim().parse().ok());
+        let kib = totals
+            .lines()
+            .find_map(|line| line.strip_prefix("Pss:")?.trim_end_matches("kB").trim().parse().ok());
         kib.map_or(self.resident(), |kib: u64| kib << 10)
     }
 }
 
 fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 pub struct Family {

@@ -6,15 +6,23 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use ::landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    RulesetError, Scope,
 };
 
 use crate::sys::Launch;
 
 /// Runtimes read these to learn about themselves and the machine. Landlock itself keeps
 /// other processes' memory, descriptors and environment out of reach under `/proc`.
-const ALWAYS_READABLE: &[&str] =
-    &["/proc", "/sys/devices/system/cpu", "/sys/fs/cgroup", "/sys/kernel/mm", "/dev/zero", "/dev/random", "/dev/urandom"];
+const ALWAYS_READABLE: &[&str] = &[
+    "/proc",
+    "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
+    "/sys/kernel/mm",
+    "/dev/zero",
+    "/dev/random",
+    "/dev/urandom",
+];
 
 /// Names an older version of Landlock to act as, for tests of what older kernels get.
 pub const VERSION_VARIABLE: &str = "JUDGE_LANDLOCK_ABI";
@@ -39,7 +47,11 @@ pub fn ruleset(launch: &Launch, folder: &Path) -> io::Result<Option<OwnedFd>> {
     let all = AccessFs::from_all(ABI::V5);
     let read = AccessFs::from_read(ABI::V5);
     // A link could lead the judge itself to an answer, and a FIFO could block it.
-    let special = AccessFs::MakeSym | AccessFs::MakeFifo | AccessFs::MakeSock | AccessFs::MakeChar | AccessFs::MakeBlock;
+    let special = AccessFs::MakeSym
+        | AccessFs::MakeFifo
+        | AccessFs::MakeSock
+        | AccessFs::MakeChar
+        | AccessFs::MakeBlock;
     let readable = launch.readable.iter().map(AsRef::as_ref).chain(ALWAYS_READABLE.iter().map(Path::new));
     let writable = launch.writable.iter().map(AsRef::as_ref).chain([folder, Path::new("/dev/null")]);
     let rules = readable.map(|path| (path, read)).chain(writable.map(|path| (path, all & !special)));

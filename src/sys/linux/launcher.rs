@@ -87,7 +87,10 @@ impl Launcher {
                 }
             }
             let errno = |error: &io::Error| error.raw_os_error().unwrap_or(libc::EINVAL);
-            let started = plan.as_ref().map_err(errno).and_then(|plan| plan.spawn(&descriptors).map_err(|error| errno(&error)));
+            let started = plan
+                .as_ref()
+                .map_err(errno)
+                .and_then(|plan| plan.spawn(&descriptors).map_err(|error| errno(&error)));
             drop(descriptors);
             let mut report = Report { errno: started.err().unwrap_or(0), ..Report::default() };
             if let Ok(program) = started {
@@ -103,7 +106,8 @@ impl Launcher {
         let mut options = libc::WNOHANG;
         loop {
             if options == libc::WNOHANG {
-                let [stop, ended] = channel::poll([self.channel.as_raw_fd(), self.child_signals.as_raw_fd()], None);
+                let [stop, ended] =
+                    channel::poll([self.channel.as_raw_fd(), self.child_signals.as_raw_fd()], None);
                 if ended {
                     let _ = (&self.child_signals).read(&mut [0; size_of::<libc::signalfd_siginfo>()]);
                 }
@@ -164,14 +168,22 @@ fn kill_with_group(child: libc::pid_t, group: libc::pid_t) {
 /// Drops the pages of code and constants that this process has mapped, and resets its peak,
 /// since that peak is the least that any child can report. They come back as they are needed.
 fn forget_own_memory() {
-    unsafe extern "C" fn drop_pages(object: *mut libc::dl_phdr_info, _: usize, _: *mut libc::c_void) -> c_int {
+    unsafe extern "C" fn drop_pages(
+        object: *mut libc::dl_phdr_info,
+        _: usize,
+        _: *mut libc::c_void,
+    ) -> c_int {
         // SAFETY: the loader lists mapped segments, and read-only ones hold nothing that their file does not.
         unsafe {
             let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
             for segment in std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into()) {
                 if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
                     let start = ((*object).dlpi_addr + segment.p_vaddr) as usize;
-                    libc::madvise((start - start % page) as *mut _, segment.p_memsz as usize, libc::MADV_DONTNEED);
+                    libc::madvise(
+                        (start - start % page) as *mut _,
+                        segment.p_memsz as usize,
+                        libc::MADV_DONTNEED,
+                    );
                 }
             }
         }
@@ -202,7 +214,8 @@ fn give_up_root() -> io::Result<Option<libc::uid_t>> {
         let kept = if secured { held[1] & LAUNCHER_NEEDS } else { passed_on };
         checked(libc::syscall(libc::SYS_capset, &header, &[kept, kept, passed_on, 0, 0, 0]))?;
         let raise = libc::PR_CAP_AMBIENT_RAISE as c_ulong;
-        let raised = libc::prctl(libc::PR_CAP_AMBIENT, raise, c_ulong::from(DAC_OVERRIDE), 0usize, 0usize) == 0;
+        let raised =
+            libc::prctl(libc::PR_CAP_AMBIENT, raise, c_ulong::from(DAC_OVERRIDE), 0usize, 0usize) == 0;
         Ok((kept == LAUNCHER_NEEDS && raised).then(|| 2_000_000_000 + std::process::id()))
     }
 }

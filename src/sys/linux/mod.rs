@@ -40,7 +40,12 @@ pub fn anonymous_file(folder: &Path, size: u64) -> io::Result<File> {
 
 fn memory_file() -> io::Result<File> {
     // SAFETY: the name is a C string, and the new descriptor has no other owner.
-    unsafe { Ok(File::from_raw_fd(checked(libc::memfd_create(c"judge".as_ptr(), libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING))?)) }
+    unsafe {
+        Ok(File::from_raw_fd(checked(libc::memfd_create(
+            c"judge".as_ptr(),
+            libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING,
+        ))?))
+    }
 }
 
 /// What a held program needs as its descriptors 4 and 5: see `hold.c`.
@@ -112,7 +117,13 @@ impl Runner {
 
     /// Runs a fork of the held program. It gives nothing when the program cannot be held,
     /// leaves descendants or is stopped by the monitor: only a cold start can judge those.
-    pub fn run_warm(&mut self, launch: &Launch, hold: Hold, streams: &Streams, monitor: &mut dyn Monitor) -> io::Result<Option<Exit>> {
+    pub fn run_warm(
+        &mut self,
+        launch: &Launch,
+        hold: Hold,
+        streams: &Streams,
+        monitor: &mut dyn Monitor,
+    ) -> io::Result<Option<Exit>> {
         if self.held.as_ref().is_none_or(|held| held.runs >= RUNS_PER_HOLD || held.launch != *launch) {
             self.release()?;
             self.hold(launch, hold)?;
@@ -145,7 +156,10 @@ impl Runner {
         let mut holding = launch.clone();
         if hold == Hold::Preload {
             // Binding now saves each fork from binding the same symbols again.
-            holding.env.extend([("LD_PRELOAD".into(), "/proc/self/fd/5".into()), ("LD_BIND_NOW".into(), "1".into())]);
+            holding.env.extend([
+                ("LD_PRELOAD".into(), "/proc/self/fd/5".into()),
+                ("LD_BIND_NOW".into(), "1".into()),
+            ]);
         }
         let (channel, theirs) = UnixStream::pair()?;
         // An interpreter looks at its streams as it starts, so they are of the kinds that runs will have.
@@ -156,7 +170,8 @@ impl Runner {
         drop(theirs);
         let [answered] = channel::poll([channel.as_raw_fd()], Some(Duration::from_millis(500)));
         let start_up = answered.then(|| Report::read(&channel).ok()).flatten();
-        self.held = Some(Held { launch: launch.clone(), channel, start_up: start_up.unwrap_or_default(), runs: 0 });
+        self.held =
+            Some(Held { launch: launch.clone(), channel, start_up: start_up.unwrap_or_default(), runs: 0 });
         if start_up.is_none() { self.release() } else { Ok(()) }
     }
 
@@ -178,7 +193,11 @@ impl Drop for Runner {
 }
 
 fn exit(report: Report) -> Exit {
-    Exit { status: decode_status(report.status), cpu: report.cpu, peak_memory: report.peak_kib.saturating_mul(1024) }
+    Exit {
+        status: decode_status(report.status),
+        cpu: report.cpu,
+        peak_memory: report.peak_kib.saturating_mul(1024),
+    }
 }
 
 /// One run's three descriptors.
@@ -191,16 +210,24 @@ struct Wiring {
 impl Wiring {
     fn new(streams: &Streams) -> io::Result<Self> {
         let stderr = pipe()?;
-        let descriptors = [streams.stdin, streams.stdout, streams.stderr.unwrap_or(&stderr.1)].map(File::as_raw_fd);
+        let descriptors =
+            [streams.stdin, streams.stdout, streams.stderr.unwrap_or(&stderr.1)].map(File::as_raw_fd);
         Ok(Self { descriptors, stderr })
     }
 
     /// Feeds the monitor until `channel` has a report (true) or the monitor stops the run (false).
-    fn follow(&self, channel: &UnixStream, family: &mut Family, held: bool, monitor: &mut dyn Monitor) -> bool {
+    fn follow(
+        &self,
+        channel: &UnixStream,
+        family: &mut Family,
+        held: bool,
+        monitor: &mut dyn Monitor,
+    ) -> bool {
         let mut next_sample = Instant::now() + TICK;
         loop {
             let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [reported, wrote] = channel::poll([channel.as_raw_fd(), self.stderr.0.as_raw_fd()], Some(timeout));
+            let [reported, wrote] =
+                channel::poll([channel.as_raw_fd(), self.stderr.0.as_raw_fd()], Some(timeout));
             if reported {
                 return true;
             }

@@ -90,7 +90,8 @@ impl Filter {
             filter.by_argument(call, 0, !0, &[0], ALLOW, fail(EPERM));
         }
         let typing = [libc::TIOCSTI as u32, libc::TIOCLINUX as u32];
-        let requests = [&typing[..], &[libc::FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR, FIOSETOWN, SIOCSPGRP]].concat();
+        let requests =
+            [&typing[..], &[libc::FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR, FIOSETOWN, SIOCSPGRP]].concat();
         filter.by_argument(libc::SYS_ioctl, 1, !0, &requests, fail(EPERM), ALLOW);
         filter.by_argument(libc::SYS_fcntl, 1, !0, &[libc::F_SETOWN as u32, F_SETOWN_EX], fail(EPERM), ALLOW);
         filter.finish()
@@ -108,12 +109,18 @@ impl Filter {
     pub fn for_early_landlock() -> Self {
         let mut filter = Self::new();
         let (mode, truncating) = ((libc::O_ACCMODE | libc::O_TRUNC) as u32, libc::O_TRUNC as u32);
-        let opens = [(libc::SYS_openat, 2), #[cfg(target_arch = "x86_64")] (libc::SYS_open, 1)];
+        let opens = [
+            (libc::SYS_openat, 2),
+            #[cfg(target_arch = "x86_64")]
+            (libc::SYS_open, 1),
+        ];
         for (call, index) in opens {
             filter.by_argument(call, index, mode, &[truncating, mode], fail(EACCES), ALLOW);
         }
         filter.by_argument(libc::SYS_kill, 0, !0, &[0, OWN_ID], ALLOW, fail(EPERM));
-        for call in [libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo] {
+        for call in
+            [libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo]
+        {
             filter.by_argument(call, 0, !0, &[OWN_ID], ALLOW, fail(EPERM));
         }
         filter.finish()
@@ -123,13 +130,17 @@ impl Filter {
     pub fn install(&self) -> io::Result<()> {
         let mut code = [ALLOW; 256];
         for (instruction, &template) in code[..self.0.len()].iter_mut().zip(&self.0) {
-            *instruction = sock_filter { k: if template.k == OWN_ID { std::process::id() } else { template.k }, ..template };
+            *instruction = sock_filter {
+                k: if template.k == OWN_ID { std::process::id() } else { template.k },
+                ..template
+            };
         }
         let program = libc::sock_fprog { len: self.0.len() as u16, filter: code.as_mut_ptr() };
         // Without this flag, older kernels slow the program down with a speculation barrier.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the program points at as many instructions as it says.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) }).map(drop)
+        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
+            .map(drop)
     }
 
     fn new() -> Self {
@@ -143,11 +154,23 @@ impl Filter {
     }
 
     fn refuse(&mut self, calls: &[c_long], errno: i32) {
-        self.choose(&calls.iter().map(|&call| call as u32).collect::<Vec<_>>(), statement(libc::BPF_JMP | libc::BPF_JA, 1), fail(errno));
+        self.choose(
+            &calls.iter().map(|&call| call as u32).collect::<Vec<_>>(),
+            statement(libc::BPF_JMP | libc::BPF_JA, 1),
+            fail(errno),
+        );
     }
 
     /// Decides one call by whether the masked argument is among `values`.
-    fn by_argument(&mut self, call: c_long, index: u32, mask: u32, values: &[u32], among: sock_filter, other: sock_filter) {
+    fn by_argument(
+        &mut self,
+        call: c_long,
+        index: u32,
+        mask: u32,
+        values: &[u32],
+        among: sock_filter,
+        other: sock_filter,
+    ) {
         self.0.push(jump(libc::BPF_JEQ, call as u32, 0, values.len() as u8 + 4));
         self.0.extend([load(16 + 8 * index), statement(libc::BPF_ALU | libc::BPF_AND, mask)]);
         self.choose(values, other, among);
@@ -155,7 +178,9 @@ impl Filter {
 
     fn choose(&mut self, values: &[u32], other: sock_filter, among: sock_filter) {
         let tests = values.iter().zip((1..=values.len() as u8).rev());
-        self.0.extend(tests.map(|(&value, distance)| jump(libc::BPF_JEQ, value, distance, 0)).chain([other, among]));
+        self.0.extend(
+            tests.map(|(&value, distance)| jump(libc::BPF_JEQ, value, distance, 0)).chain([other, among]),
+        );
     }
 }
 

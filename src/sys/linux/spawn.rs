@@ -28,7 +28,10 @@ struct CStrings {
 impl CStrings {
     fn new(items: impl Iterator<Item = Vec<u8>>) -> io::Result<Self> {
         let strings = items.map(CString::new).collect::<Result<Vec<_>, _>>()?;
-        Ok(Self { pointers: strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect(), _strings: strings })
+        Ok(Self {
+            pointers: strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect(),
+            _strings: strings,
+        })
     }
 }
 
@@ -44,7 +47,8 @@ impl Plan {
             filters.extend(launch.is_compiler.then(Filter::for_compilers));
             filters.extend((!landlock::scopes_signals()).then(Filter::for_early_landlock));
         }
-        let variables = launch.env.iter().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat());
+        let variables =
+            launch.env.iter().map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes()].concat());
         Ok(Self {
             arguments: CStrings::new(launch.command.iter().map(|word| word.as_bytes().to_vec()))?,
             environment: CStrings::new(variables)?,
@@ -75,7 +79,9 @@ impl Plan {
         let mut stack = mem::MaybeUninit::<[u128; 2048]>::uninit();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the child runs on its own stack, and the single-threaded launcher waits until it has left this memory.
-        let id = checked(unsafe { libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut start).cast()) })?;
+        let id = checked(unsafe {
+            libc::clone(child, stack.as_mut_ptr().add(1).cast(), flags, (&raw mut start).cast())
+        })?;
         start.2.map_or(Ok(id), Err)
     }
 
