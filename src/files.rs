@@ -56,7 +56,7 @@ fn stage(path: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
 pub fn is_litter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     name.starts_with(['.', '#', '~'])
-        || ["~", ".swp", ".swo", ".bak", ".orig", ".tmp", ":zone.identifier"]
+        || ["~", ".swp", ".swo", ".bak", ".orig", ".tmp", ".unchecked", ":zone.identifier"]
             .iter()
             .any(|end| name.ends_with(end))
         || ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"].contains(&name.as_str())

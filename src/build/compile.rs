@@ -106,7 +106,8 @@ impl Recipe<'_> {
         // A file that is compiled where it lies finds its neighbours by itself.
         let library = &self.library[usize::from(unit.copies.is_empty()).min(self.library.len())..];
         let includes = self.source.include_folders.iter().chain(library).map(|folder| string(folder));
-        let mut standards: Vec<_> = crates.edition.iter().chain(&language.standards).cloned().collect();
+        let others = language.standards.iter().filter(|standard| crates.edition.as_ref() != Some(standard));
+        let mut standards: Vec<_> = crates.edition.iter().chain(others).cloned().collect();
         standards = self.source.standard.clone().map_or(standards, |standard| vec![standard]);
         let values = vec![
             ("{flags}", flags),
@@ -143,13 +144,12 @@ impl Recipe<'_> {
         }
         let mut first_complaint = None;
         let mut with_crates = setup.crates.are_named_in(&self.unit.text);
-        for (index, standard) in setup
+        let choices = setup
             .standards
             .iter()
-            .enumerate()
-            .filter(|(index, standard)| !setup.standards[..*index].contains(standard))
-            .chain(setup.standards.is_empty().then_some((0, &String::new())))
-        {
+            .map(std::slice::from_ref)
+            .chain(setup.standards.is_empty().then_some(&[][..]));
+        for (index, standard) in choices.enumerate() {
             let mut result = self.attempt(executor, setup, standard, with_crates, folder);
             let misses_a_crate =
                 |complaint: &str| ["E0432", "E0433", "E0463"].iter().any(|code| complaint.contains(code));
@@ -173,11 +173,11 @@ impl Recipe<'_> {
         &self,
         executor: &mut Executor,
         setup: &Setup,
-        standard: &str,
+        standard: &[String],
         with_crates: bool,
         folder: &Path,
     ) -> Result<Vec<PathBuf>, BuildError> {
-        let mut values = [setup.values.clone(), vec![("{standard}", vec![standard.to_owned()])]].concat();
+        let mut values = [setup.values.clone(), vec![("{standard}", standard.to_vec())]].concat();
         let prepared = self.prepare(executor, setup, &values)?;
         let crates =
             with_crates.then(|| setup.crates.build(&setup.tools[0].1, &self.builder.cache)).transpose()?;

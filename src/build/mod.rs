@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use anyhow::Result;
-pub use cache::Cache;
+pub use cache::{Cache, key as cache_key};
 use compile::Recipe;
 pub use language::{Family, Language, Languages};
 use tools::Tool;
@@ -159,6 +159,19 @@ impl Builder {
             crates.edition,
             crates.listing()
         ))
+    }
+
+    /// Where a C or C++ source finds the user's headers, apart from its own folder.
+    pub fn header_folders(&self, source: &Source) -> Result<Vec<PathBuf>, BuildError> {
+        let mut flags = self.language_of(source)?.flags.0.clone();
+        let by_flags = access::anchor_flags(&mut flags, self.root.as_deref().unwrap_or(Path::new(".")));
+        let library = self.root.iter().map(|root| root.join("solutions").join("lib"));
+        let by_variables = access::SEARCH_VARIABLES.iter().flat_map(|name| access::search_path(name));
+        Ok(library.chain(by_flags).chain(by_variables).filter(|path| path.is_dir()).collect())
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
     }
 
     /// The folders that a source's own modules and headers may be in.

@@ -25,16 +25,18 @@ impl<'a> Materials<'a> {
                 files::tree(folder)?.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
         }
         if let Some(function) = &problem.function {
-            let name = |data: &Data| data.path().map_or_else(|| case.name.clone(), files::shown);
-            let input = function.plain_input(&Content::Text(&case.input).read_all()?, &name(&case.input))?;
-            let expected = case.expected.as_ref().map(|data| match data {
-                Data::File(_) => {
-                    function.plain_expected(&input, &Content::Text(data).read_all()?, &name(data))
+            // What a generator or a reference solution printed is plain already.
+            let read = |data: &Data, input: Option<&Plain>| match (data, input) {
+                (Data::Bytes(bytes), _) => Ok(Plain { bytes: bytes.to_vec(), was_literal: false }),
+                (Data::File(path), None) => {
+                    function.plain_input(&Content::Text(data).read_all()?, &files::shown(path))
                 }
-                // A reference solution printed this.
-                Data::Bytes(bytes) => Ok(Plain { bytes: bytes.to_vec(), was_literal: false }),
-            });
-            let expected = expected.transpose()?;
+                (Data::File(path), Some(input)) => {
+                    function.plain_expected(input, &Content::Text(data).read_all()?, &files::shown(path))
+                }
+            };
+            let input = read(&case.input, None)?;
+            let expected = case.expected.as_ref().map(|data| read(data, Some(&input))).transpose()?;
             materials.plain = Some((input, expected));
         }
         Ok(materials)

@@ -16,7 +16,7 @@ pub use schedule::{Event, Job, RulesOut};
 use crate::build::{BuildError, Builder, Mode};
 use crate::content::Content;
 use crate::discover::Workspace;
-use crate::model::{Execution, Problem, Program, ProgramId, Source};
+use crate::model::{Data, Execution, Problem, Program, ProgramId, Source};
 use crate::run::{Call, Cancel, Executor};
 use crate::{files, sys};
 
@@ -136,16 +136,20 @@ impl Worker<'_> {
     }
 
     /// Runs a solution on the judge's own stdin, stdout and stderr, with no time limit.
-    /// Named input and output files are filled from and emptied to those.
+    /// Named input and output files are filled from and emptied to those, and a function's literals are made plain.
     pub fn run_attached(&mut self, problem: &Problem, program: &Program) -> Result<Execution> {
-        let mut input = Vec::new();
         let mut call = Call::new(program, problem.limits);
-        if let Some(name) = &problem.input_file {
+        let mut input = Vec::new();
+        if problem.input_file.is_some() || problem.function.is_some() {
             std::io::stdin().read_to_end(&mut input)?;
-            call.files.push((name.clone(), Content::Bytes(&input)));
         }
+        if let Some(function) = &problem.function {
+            input = function.plain_input(&Content::Text(&Data::bytes(&input)).read_all()?, "stdin")?.bytes;
+            call.stdin = Content::Bytes(&input);
+        }
+        call.files.extend(problem.input_file.iter().map(|name| (name.clone(), Content::Bytes(&input))));
         call.output_file = problem.output_file.as_deref();
-        let execution = self.executor.execute_attached(&call)?;
+        let execution = self.executor.execute_attached(&call, problem.function.is_none())?;
         if let Some(output) = &execution.output {
             Content::Written(output).open()?.copy_to(std::io::stdout())?;
         }

@@ -173,9 +173,10 @@ impl Executor {
         Ok(execution)
     }
 
-    /// Runs the program on the judge's own stdin, stdout and stderr, for as long as it likes.
-    pub fn execute_attached(&mut self, call: &Call) -> Result<Execution> {
-        let [stdin, stdout, stderr] = sys::own_streams()?;
+    /// Runs the program for as long as it likes on the judge's own stdout and stderr, and maybe its stdin too.
+    pub fn execute_attached(&mut self, call: &Call, with_stdin: bool) -> Result<Execution> {
+        let [own_stdin, stdout, stderr] = sys::own_streams()?;
+        let stdin = if with_stdin { own_stdin } else { input_file(call, &std::env::temp_dir())? };
         let streams = Streams { stdin: &stdin, stdout: &stdout, stderr: Some(&stderr) };
         let (bounds, cancel) = (Bounds::of(call).without_time_or_output(), self.cancel.clone());
         let runner = &mut self.cold_runners(1)?[0];
@@ -247,11 +248,7 @@ fn run(
     cancel: &Cancel,
 ) -> Result<Option<Execution>> {
     call.furnish(runner)?;
-    let input = call.stdin.open()?;
-    let mut stdin =
-        sys::anonymous_file(runner.folder(), input.size).context("cannot make a file for the input")?;
-    input.copy_to(&stdin).context("cannot copy the input")?;
-    stdin.rewind()?;
+    let stdin = input_file(call, runner.folder())?;
     let stdout = sys::anonymous_file(runner.folder(), call.expected_size.unwrap_or(0))
         .context("cannot make a file for the output")?;
     let streams = Streams {
@@ -285,6 +282,14 @@ fn run(
         std::env::temp_dir().display()
     );
     Ok(Some(execution))
+}
+
+/// A private copy of the input, which the program can also open as `/dev/stdin`.
+fn input_file(call: &Call, folder: &Path) -> Result<File> {
+    let input = call.stdin.open()?;
+    let mut file = sys::anonymous_file(folder, input.size).context("cannot make a file for the input")?;
+    input.copy_to(&file).context("cannot copy the input")?;
+    Ok(file.rewind().map(|()| file)?)
 }
 
 /// Never through a link, which could point at the expected output.

@@ -83,7 +83,7 @@ pub fn receive(channel: &UnixStream) -> io::Result<(u64, Vec<OwnedFd>)> {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         let Some(message) = libc::CMSG_FIRSTHDR(&header).as_ref() else { return Ok((request, Vec::new())) };
-        let count = (message.cmsg_len as usize - libc::CMSG_LEN(0) as usize) / size_of::<RawFd>();
+        let count = (message.cmsg_len as libc::c_uint - libc::CMSG_LEN(0)) as usize / size_of::<RawFd>();
         let descriptors = std::slice::from_raw_parts(libc::CMSG_DATA(message).cast::<RawFd>(), count);
         Ok((request, descriptors.iter().map(|&descriptor| OwnedFd::from_raw_fd(descriptor)).collect()))
     }
