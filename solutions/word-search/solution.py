@@ -42,7 +42,9 @@ def narrow(choices: list[set[int]], steps: tuple[int, ...]) -> None:
         near = list(choices[positions[0]])
         for position in positions:
             allowed = choices[position]
-            kept = choices[position] = {c for c in near if c in allowed and owners.get(c, position) == position}
+            kept = choices[position] = {
+                c for c in near if c in allowed and owners.get(c, position) == position
+            }
             if len(kept) == 1:
                 owners[min(kept)] = position
             near = [cell + step for cell in kept for step in steps]

@@ -14,8 +14,8 @@ pub fn read<'a>(text: &'a str, language: &str) -> Result<Option<Statement<'a>>> 
     let is_rust = source.trim_start().starts_with("impl");
     let code = Code::new(source, is_python);
     let mut methods = Vec::new();
-    for declaration in code.definitions() {
-        let mut method = Method::declared(&declaration).with_context(|| {
+    for declaration in code.definitions().iter().filter(|found| !found.result.contains(&"private")) {
+        let mut method = Method::declared(declaration).with_context(|| {
             let hint =
                 if is_python { " (choose Python 3 on the site, whose starter code has types)" } else { "" };
             format!("cannot use the starter code's `{}`{hint}", declaration.name)
@@ -69,7 +69,9 @@ fn starter_code(text: &str) -> Option<(&str, &str)> {
         let is_named = is_name(name) && name.starts_with(char::is_uppercase);
         (matches!(keyword, "class" | "impl") && is_header && is_named && !is_node).then_some((name, at, line))
     });
-    let (name, at, header) = classes.min_by_key(|(name, ..)| *name != "Solution")?;
+    // The paste may have helper classes too. A design problem's examples quote the one that counts.
+    let is_wanted = |name: &str| name == "Solution" || text.contains(&format!("\"{name}\""));
+    let (name, at, header) = classes.take(100).min_by_key(|(name, ..)| !is_wanted(name))?;
     let rest = &text[at..];
     let length = if header.ends_with(':') {
         let outside = lines(rest).skip(1).find(|(_, line)| !line.starts_with(char::is_whitespace));
