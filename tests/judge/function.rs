@@ -1,1 +1,268 @@
-//! Function.
+//! Classes judged as their sites take them.
+
+use judge::function::{Function, Settings};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, has};
+
+/// A workspace with the problem `p`, which has one case.
+fn problem(settings: &str, input: &str, expected: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/p/problem.toml", settings).case("p/1", input, expected);
+    sandbox
+}
+
+fn many(item: BoxedStrategy<Value>) -> BoxedStrategy<Value> {
+    vec(item, 0..5).prop_map(Value::from).boxed()
+}
+
+fn set(item: BoxedStrategy<Value>) -> BoxedStrategy<Value> {
+    let distinct = |mut items: Vec<Value>| {
+        items.sort_by_key(Value::to_string);
+        items.dedup();
+        items.into()
+    };
+    vec(item, 0..5).prop_map(distinct).boxed()
+}
+
+fn tree() -> BoxedStrategy<Value> {
+    let in_level_order = |nodes: Vec<Option<i32>>| {
+        let mut places = 1;
+        let has_parent = |node: &Option<i32>| {
+            let is_open = places > 0;
+            places += if node.is_some() { 1 } else { -1 };
+            is_open
+        };
+        json!(nodes.into_iter().take_while(has_parent).collect::<Vec<_>>())
+    };
+    vec(prop::option::weighted(0.7, any::<i32>()), 0..12).prop_map(in_level_order).boxed()
+}
+
+/// Each type, with its values as LeetCode writes them.
+fn types() -> Vec<(&'static str, BoxedStrategy<Value>)> {
+    let int = || prop_oneof![any::<i32>(), Just(i32::MIN), Just(i32::MAX)].prop_map(Value::from).boxed();
+    let long = || prop_oneof![any::<i64>(), Just(i64::MIN), Just(i64::MAX)].prop_map(Value::from).boxed();
+    let double = || prop_oneof![prop::num::f64::NORMAL, -9.0..9.0, Just(-0.0)].prop_map(Value::from).boxed();
+    let boolean = || any::<bool>().prop_map(Value::from).boxed();
+    // C++'s `char` holds no more than ASCII.
+    let letter = || (0..128u8).prop_map(|byte| json!(char::from(byte))).boxed();
+    let string = || {
+        let awkward = prop::sample::select(" \n\r\t\0\"\\␛nre\u{a0}\u{feff}".chars().collect::<Vec<_>>());
+        vec(prop_oneof![any::<char>(), awkward], 0..6).prop_map(|text| json!(String::from_iter(text))).boxed()
+    };
+    vec![
+        ("int", int()),
+        ("long", long()),
+        ("double", double()),
+        ("boolean", boolean()),
+        ("char", letter()),
+        ("String", string()),
+        ("ListNode", many(int())),
+        ("TreeNode", tree()),
+        ("int[][][]", many(many(many(int())))),
+        ("long[]", many(long())),
+        ("double[]", many(double())),
+        ("boolean[]", many(boolean())),
+        ("char[][]", many(many(letter()))),
+        ("String[]", many(string())),
+        ("ListNode[]", many(many(int()))),
+        ("List<TreeNode>", many(tree())),
+        ("List<List<String>>", many(many(string()))),
+        ("List<Character>", many(letter())),
+        ("List<Boolean>", many(boolean())),
+        ("List<Double>[]", many(many(double()))),
+        ("List<int[]>", many(many(int()))),
+        ("Set<String>", set(string())),
+        ("Set<Character>", set(letter())),
+        ("Set<List<Integer>>", set(many(int()))),
+        ("List<Set<Long>>", many(set(long()))),
+    ]
+}
+
+/// Judges the starter class with each placeholder replaced by `echo`, on random values of every type.
+/// A driver could misread and miswrite alike, so `probes` look inside a string and a tree.
+fn round_trip(language: &str, extension: &str, placeholder: &str, echo: &str, probes: [&str; 2]) {
+    let types = types();
+    let mut signature = ["Echo()", "int lines(String x)", "int left(TreeNode x)"].map(String::from).to_vec();
+    signature.extend(types.iter().enumerate().map(|(index, (ty, _))| format!("{ty} echo{index}({ty} x)")));
+    let function = Function::new(&Settings { signature: signature.clone(), ..Settings::default() }).unwrap();
+    let starter = function.starter(language).unwrap();
+    let source = probes.iter().fold(starter, |source, probe| source.replacen(placeholder, probe, 1));
+    let sandbox = problem(
+        &format!("signature = {signature:?}\ntolerance = 1e-15\n"),
+        r#"["Echo", "lines", "left"] [[], ["a\n␛n\n\\n"], [[1, 2, 3]]]"#,
+        "[null, 2, 2]",
+    );
+    sandbox.write(&format!("solutions/p.{extension}"), source.replace(placeholder, echo));
+
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(6), ..ProptestConfig::default() };
+    let rounds = config.cases / 4;
+    let mut runner = TestRunner::new(config);
+    let (mut names, mut arguments, mut results) = (vec![json!("Echo")], vec![json!([])], vec![Value::Null]);
+    for (index, (_, values)) in (0..rounds).flat_map(|_| types.iter().enumerate()) {
+        let value = values.new_tree(&mut runner).unwrap().current();
+        names.push(json!(format!("echo{index}")));
+        arguments.push(json!([value]));
+        results.push(value);
+    }
+    sandbox.case("p/2", format!("{}\n{}\n", json!(names), json!(arguments)), json!(results).to_string());
+    sandbox.judge("p --time-limit 20s").exits(0);
+}
+
+#[test]
+fn every_type_round_trips_through_rust() {
+    let probes =
+        ["x.matches('\\n').count() as i32", "x.unwrap().borrow().left.as_ref().unwrap().borrow().val"];
+    round_trip("rust", "rs", "todo!()", "x", probes);
+}
+
+#[test]
+fn every_type_round_trips_through_cpp() {
+    if has("g++") {
+        let probes = ["return count(x.begin(), x.end(), '\\n')", "return x->left->val"];
+        round_trip("cpp", "cpp", "throw logic_error(\"not written yet\")", "return x", probes);
+    }
+}
+
+#[test]
+fn every_type_round_trips_through_java() {
+    if has("javac") {
+        let probes = ["return x.split(\"\\n\").length - 1", "return x.left.val"];
+        round_trip(
+            "java",
+            "java",
+            "throw new UnsupportedOperationException(\"not written yet\")",
+            "return x",
+            probes,
+        );
+    }
+}
+
+#[test]
+fn every_type_round_trips_through_python() {
+    if has("python3") {
+        let probes = ["return x.count('\\n')", "return x.left.val"];
+        round_trip("python", "py", "raise NotImplementedError", "return x", probes);
+    }
+}
+
+#[test]
+fn a_java_class_from_a_blog_is_judged_unchanged() {
+    if !has("javac") {
+        return;
+    }
+    let source = "package com.example.ladder;\r\n\r\n/** 单词接龙：广度优先搜索。 */\r\npublic class Solution {\r\n\
+        public int ladderLength(String start, String end, HashSet<String> dict) {\r\n\
+            Queue<Pair<String, Integer>> queue = new LinkedList<>(); // 队列\r\n\
+            queue.add(new Pair<>(start, 1));\r\n\
+            dict.add(end);\r\n\
+            while (!queue.isEmpty()) {\r\n\
+                Pair<String, Integer> step = queue.poll();\r\n\
+                System.out.println(\"at \" + step.getKey());\r\n\
+                if (step.getKey().equals(end)) return step.getValue();\r\n\
+                for (String word : new ArrayList<>(dict)) { // 只差一个字母\r\n\
+                    long changes = IntStream.range(0, word.length()).filter(i -> word.charAt(i) != step.getKey().charAt(i)).count();\r\n\
+                    if (changes == 1 && dict.remove(word)) queue.add(new Pair<>(word, step.getValue() + 1));\r\n\
+                }\r\n\
+            }\r\n\
+            return 1 / dict.size() - 1;\r\n\
+        }\r\n\
+        public static void main(String[] args) { System.out.println(5); }\r\n}";
+    let signature = "signature = 'int ladderLength(String start, String end, Set<String> dict)'";
+    let sandbox = problem(signature, "hit\ncog\n5\nhot\ndot\ndog\nlot\nlog\n", "5\n");
+    sandbox.case("p/2", r#"start = "a", end = "c", dict = []"#, "2").write("solutions/p.java", source);
+    sandbox.judge("p").exits(0);
+    assert_eq!(sandbox.read("solutions/p.java"), source);
+}
+
+#[test]
+fn a_void_method_is_judged_by_its_argument_and_its_prints_are_only_shown() {
+    let settings = "signature = 'void appendTo(int[] extra, List<Integer> nums)'\nresult-argument = 'nums'";
+    let sandbox = problem(settings, "extra = [3], nums = [1,2]", "[1,2,3]");
+    sandbox.case("p/2", "[] [7]", "[8]");
+    for (tool, file, source) in [
+        (
+            "rustc",
+            "p.rs",
+            "#![allow(unused)]\nimpl Solution {\n    pub fn append_to(extra: &[i32], nums: &mut Vec<i32>) {\n\
+             println!(\"size {}\", nums.len()); nums.extend(extra) } }\nfn main() {}",
+        ),
+        (
+            "g++",
+            "p.cpp",
+            "struct Solution { void appendTo(vector<int>& nums, int n, int) { nums.push_back(n); }\n\
+             void appendTo(const vector<int> extra, vector<int>& nums) { cout << \"size \" << nums.size();\n\
+             for (int n : extra) appendTo(nums, n, 0); } };\nint main() { puts(\"1\\n8\"); }",
+        ),
+        (
+            "python3",
+            "p.py",
+            "def append_to(extra: List[int], nums):\n    print('size', len(nums))\n    nums += deque(extra)\n",
+        ),
+    ] {
+        if has(tool) {
+            sandbox.write(file, source).judge(&format!("p --solution {file} --case 1")).exits(0);
+            let failed = sandbox.judge(&format!("p --solution {file} --case 2"));
+            failed.exits(1).says("nums[0]: expected 8, found 7").says("[8]").says("size 1");
+        }
+    }
+}
+
+#[test]
+fn errors_point_at_the_users_own_lines() {
+    let sandbox = problem("signature = 'int f(int a)'", "1", "1");
+    for (tool, file, source, place) in [
+        ("rustc", "p.rs", "impl Solution {\n    fn f(a: i32) -> i32 {\n        b\n    }\n}\n", "p.rs:3"),
+        ("g++", "p.cpp", "struct Solution {\n    int f(int a) {\n        return b;\n    }\n};\n", "p.cpp:3"),
+        (
+            "javac",
+            "p.java",
+            "class Solution {\n    int f(int a) {\n        return b;\n    }\n}\n",
+            "p.java:3",
+        ),
+        ("python3", "p.py", "class Solution:\n    def f(self, a):\n        return b\n", "p.py\", line 3"),
+    ] {
+        if has(tool) {
+            let ran = sandbox.write(file, source).judge(&format!("p --solution {file}"));
+            ran.exits(1).says(place).never_says("judge_solution").never_says("judge_driver");
+        }
+    }
+}
+
+#[test]
+fn a_result_of_the_wrong_kind_never_passes() {
+    if !has("python3") {
+        return;
+    }
+    for (result, expected, body, complaint) in [
+        ("boolean", "true", "return 1", "has 1 where the signature asks for bool"),
+        ("String", "None", "pass", "has None where the signature asks for str"),
+        ("String", "\"\"", "sys.exit(0)", "it printed no result"),
+        ("int", "5", "print(5); sys.exit(0)", "it printed no result"),
+        ("ListNode", "[1]", "n = ListNode(1); n.next = n; return n", "the result has a cycle"),
+    ] {
+        let sandbox = problem(&format!("signature = '{result} f(int a)'"), "1", expected);
+        sandbox.write("solutions/p.py", format!("class Solution:\n    def f(self, a):\n        {body}\n"));
+        sandbox.judge("p --time-limit 20s").exits(1).says(complaint);
+    }
+}
+
+#[test]
+fn a_stdin_program_runs_on_literals_and_a_bad_literal_is_not_its_fault() {
+    if !has("python3") {
+        return;
+    }
+    let settings = "class = 'Rows'\nsignature = 'String pick(String[] rows, int n)'";
+    let sandbox = problem(settings, "{\"HAT\",\n \" E*O\"}\n1\n", "\" E*O\"");
+    sandbox.write(
+        "solutions/p.py",
+        "rows = [input() for _ in range(int(input()))]\nprint(rows[int(input())])\n",
+    );
+    sandbox.judge("p").exits(0);
+    sandbox.case("p/2", "{\"HAT\"}\n\"1\"\n", "HAT");
+    sandbox.judge("p").exits(2).says("2.in, line 2: expected an int, found `\"1\"`");
+}

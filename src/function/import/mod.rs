@@ -14,6 +14,16 @@ use super::{Function, Order, Settings, Site, literal};
 /// The largest statement. Real ones are a few kilobytes.
 const MAX_BYTES: usize = 1 << 20;
 
+const SIGNS_OF_OTHER_ANSWERS: &[&str] = &[
+    "return any ",
+    "any of them",
+    "any valid",
+    "also a valid",
+    "also accepted",
+    "also be accepted",
+    "custom judge",
+];
+
 #[derive(Clone, Debug)]
 pub struct Imported {
     /// The text of `problem.toml`.
@@ -54,7 +64,8 @@ struct Draft<'a> {
 
 pub fn import(statement: &str, language: &str) -> Result<Imported> {
     ensure!(statement.len() <= MAX_BYTES, "the statement is larger than the limit of 1 MiB");
-    let text = statement.replace("\r\n", "\n").replace('\r', "\n");
+    // Pages keep a run of spaces, even in an example's strings, by making some of them no-break ones.
+    let text = statement.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     let found = match topcoder::read(&text)? {
         Some(found) => Some(found),
         None => leetcode::read(&text, language)?,
@@ -74,7 +85,7 @@ pub fn import(statement: &str, language: &str) -> Result<Imported> {
         notes.push(format!("the statement allows any order, so `result-order` is \"any\"{hint}"));
     }
     let prose = text.to_lowercase();
-    if ["return any ", "any of them", "any valid", "custom judge"].iter().any(|words| prose.contains(words)) {
+    if SIGNS_OF_OTHER_ANSWERS.iter().any(|words| prose.contains(words)) {
         notes
             .push("the statement may accept results other than its examples'; if so, add a `checker`".into());
     }

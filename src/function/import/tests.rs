@@ -7,7 +7,7 @@ const TOPCODER: &str = "Problem Statement\nCount the rows that hold a mark.\n\
     Definition\n\u{a0}\u{a0}\nClass:\nMarks\nMethod:\ncount\nParameters:\nString[], char\nReturns:\nlong\n\
     Method signature:\nlong count(String[] rows, char mark)\n(be sure your method is public)\n\
     Limits\nTime limit (s):\n2.000\nMemory limit (MB):\n64\n\
-    Examples\n0)\n\n\u{a0}\u{a0}\n{\"a b\",\n \"Returns: 1\"}\n'a'\nReturns: 1\n2 rows, of which 1 has it.\n\
+    Examples\n0)\n\n\u{a0}\u{a0}\n{\"a\u{a0}b\",\n \"Returns: 1\"}\n'a'\nReturns: 1\n2 rows, of which 1 has it.\n\
     1)\t\n{}\n\n'\\''\n\nReturns: 0\n\n2)\n{1}\n'a'\nReturns: 0\n";
 
 const LEETCODE: &str = "1. Pairs\nReturn the pairs in any order.\n\nExample 1:\n\n\

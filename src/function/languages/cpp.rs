@@ -31,7 +31,9 @@ fn reads_stdin(code: &Code) -> bool {
 }
 
 fn driver(class: &Class) -> Driver {
-    let user_file = "judge_solution.cpp";
+    // The user's text is pasted in under `#line`, so that errors are not led by "In file included from".
+    // The file is there for the compiler to quote, and its extension keeps it from being compiled again.
+    let (entry, user_file) = ("judge_driver.cpp", "judge_solution.inc");
     let mut main = format!("#include <bits/stdc++.h>\n{}\n", include_str!("../drivers/cpp/plain.hpp"));
     if class.function.implicit_imports {
         main += "using namespace std;\n";
@@ -42,8 +44,9 @@ fn driver(class: &Class) -> Driver {
     if class.lacks(&Type::TreeNode) {
         main += include_str!("../drivers/cpp/tree_node.hpp");
     }
+    main += &format!("#define main judge_unused_main\n#line 1 \"{user_file}\"\n{}\n\n", class.code.text);
+    main += &format!("#line {} \"{entry}\"\n#undef main\n#undef int\n", main.lines().count() + 2);
     // Every name below starts with `judge_`, out of the way of the user's macros.
-    main += &format!("#define main judge_unused_main\n#include \"{user_file}\"\n#undef main\n#undef int\n\n");
     let mut body = String::from("judge_plain::judge_start();\n");
     if class.function.is_design {
         body += "int judge_calls = judge_plain::judge_read<int>();\njudge_plain::judge_name();\n";
@@ -65,7 +68,6 @@ fn driver(class: &Class) -> Driver {
         body += &call(class, &class.methods[0]);
     }
     main += &format!("int main() {{\n{}    judge_plain::judge_finish();\n}}\n", indent(1, &body));
-    let entry = "judge_driver.cpp";
     Driver {
         files: files([(entry, main), (user_file, class.code.text.to_owned())]),
         entry: entry.into(),

@@ -10,7 +10,7 @@ import builtins
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from types import ModuleType
+from types import ModuleType, TracebackType
 from typing import Any, NoReturn
 
 # A result with more nodes than this is taken to have a cycle.
@@ -172,6 +172,13 @@ def find(owner: Any, name: str) -> Any:
     return getattr(owner, name)
 
 
+def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Prints an exception without this file's frames."""
+    while trace and trace.tb_frame.f_globals is globals():
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
+
+
 def main(
     file: str,
     class_name: str,
@@ -182,6 +189,7 @@ def main(
     """`methods` gives, for each name in the signature, the name in the source and the shapes."""
     lines = iter(sys.stdin.buffer.read().decode(errors="surrogateescape").split("\n"))
     results, sys.stdout = sys.stdout, sys.stderr
+    sys.excepthook = report
     sys.setrecursionlimit(1_000_000)
     solution = load(file, imports)
     is_design = len(methods) > 1
