@@ -1,6 +1,7 @@
 //! What `judge verify` holds a solution to.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{CaseResult, Scoring, Verdict, same_points};
@@ -56,6 +57,8 @@ pub struct Margins {
 pub struct TimeRule {
     pub factor: f64,
     pub resolution: Duration,
+    /// The package's own solutions. No other may set the limit.
+    pub submissions: Vec<PathBuf>,
 }
 
 /// The verdicts by which a solution fails a case.
@@ -235,7 +238,7 @@ mod tests {
 
     #[test]
     fn a_derived_limit_is_rounded_up() {
-        let rule = TimeRule { factor: 5.0, resolution: Duration::from_secs(1) };
+        let rule = TimeRule { factor: 5.0, resolution: Duration::from_secs(1), submissions: Vec::new() };
         let limits = [0, 200, 201].map(|ms| rule.limit_for(Duration::from_millis(ms)).as_secs());
         assert_eq!(limits, [1, 1, 2]);
     }

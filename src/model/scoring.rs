@@ -185,6 +185,16 @@ impl Scoring {
         Marks { total, ..marker.marks }
     }
 
+    /// Whether a checker's points are all that the case is worth. testlib gives points in place of a verdict.
+    pub fn is_full_credit(&self, case: &str, credit: Option<Credit>) -> bool {
+        let Some(Credit::Points(points)) = credit.filter(|_| self.style == Style::Plain) else {
+            return false;
+        };
+        self.root.groups().flat_map(|group| &group.members).any(|member| {
+        matches!(member, Member::Case { name, worth: Some(worth) } if name == case && *worth > 0.0 && points >= *worth)
+    })
+    }
+
     /// The cases that can no longer change the score once `failed` has failed.
     pub fn ruled_out_by(&self, failed: &CaseResult) -> Vec<&str> {
         let mut cases = Vec::new();

@@ -71,7 +71,10 @@ fn problem(suite: Suite, path: &Path) -> Result<Problem> {
     for entry in &suite.extend {
         if entry.r#type != "Text" {
             let (path, kind) = (files::shown(path), &entry.r#type);
-            bail!("{path}: cases of `type: {kind}` are not supported; those of `type: Text` are");
+            problem.errors.push(format!(
+                "{path}: cases of `type: {kind}` are not supported; those of `type: Text` are"
+            ));
+            continue;
         }
         let folder = folder.join(&entry.path);
         let mut answers =
@@ -82,7 +85,9 @@ fn problem(suite: Suite, path: &Path) -> Result<Problem> {
                 .cases
                 .push(Case { options: options(entry)?, ..Case::new(name, Data::File(input), expected) });
         }
-        ensure!(answers.is_empty(), "an answer in {} has no input file", files::shown(&folder));
+        problem
+            .errors
+            .extend(answers.values().map(|answer| format!("{} has no input file", files::shown(answer))));
     }
     Ok(problem)
 }
@@ -103,7 +108,7 @@ fn comparison(method: &Words) -> Result<Comparison> {
     let name = method.list.iter().chain(method.map.keys()).next().map_or("", String::as_str);
     let layout = match name {
         "Exact" => Layout::Exact,
-        "Lines" => Layout::Lines,
+        "Lines" => Layout::ExactLines,
         "SplitWhitespace" | "Float" => Layout::Tokens,
         _ => bail!("`match: {name}` is not supported; Exact, Lines, SplitWhitespace and Float are"),
     };

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::files;
-use crate::model::{Limits, Margins, TimeRule};
+use crate::model::{Limits, Margins};
 use crate::packages::yaml::{self, Words};
 use crate::packages::{mebibytes, seconds};
 
@@ -32,7 +32,8 @@ pub struct Metadata {
     pub validator_flags: Vec<String>,
     pub limits: Limits,
     pub validation_limits: Limits,
-    pub time_rule: Option<TimeRule>,
+    /// Set when no time limit is given.
+    pub time_resolution: Option<Duration>,
     pub margins: Margins,
     pub constants: BTreeMap<String, Words>,
 }
@@ -130,7 +131,7 @@ impl Metadata {
                 memory: mebibytes(given.validation_memory.unwrap_or(2048.0), "validation_memory")?,
                 output: None,
             },
-            time_rule: time.is_none().then_some(TimeRule { factor: margins.accepted, resolution }),
+            time_resolution: time.is_none().then_some(resolution),
             margins,
             constants: file.constants.map,
         })

@@ -18,7 +18,7 @@ use self::data::{Folder, Test};
 use self::metadata::{Metadata, Version};
 use self::programs::Program;
 use crate::files;
-use crate::model::{Case, CaseOptions, Data, Problem, Protocol, Referee, Source, Validator};
+use crate::model::{Case, CaseOptions, Data, Problem, Protocol, Referee, Source, TimeRule, Validator};
 
 pub fn is_package(folder: &Path) -> bool {
     // Early packages could leave out problem.yaml.
@@ -41,25 +41,32 @@ pub fn read(root: &Path, unpack_root: &Path) -> Result<Problem> {
 
     let mut errors = Vec::new();
     let data = Folder::read_all(&package, &mut errors)?;
-    ensure!(errors.is_empty(), errors.join("\n"));
+
     let tests = data.tests();
     let referee = package.output_validator()?;
     let cases = tests.iter().map(|test| package.case(test, referee.is_some())).collect::<Result<Vec<_>>>()?;
+    let solutions = submissions::read(&package, &cases)?;
+    let time_rule = metadata.time_resolution.map(|resolution| TimeRule {
+        factor: metadata.margins.accepted,
+        resolution,
+        submissions: solutions.iter().map(|solution| solution.source.path.clone()).collect(),
+    });
     let (interactor, checker) = if metadata.interactive { (referee, None) } else { (None, referee) };
     Ok(Problem {
         name: files::name(root),
         folder: root.to_owned(),
         secrets: vec![root.join("data")],
-        solutions: submissions::read(&package, &cases)?,
+        solutions,
         cases,
         limits: metadata.limits,
-        time_rule: metadata.time_rule.clone(),
+        time_rule,
         comparison: flags::comparison(&[])?,
         verbatim: true,
         checker,
         interactor,
         scoring: metadata.scored.then(|| groups::scoring(&data, metadata)).transpose()?,
         validators: package.input_validators(&tests)?,
+        errors,
         ..Problem::default()
     })
 }

@@ -144,6 +144,7 @@ fn stock_checker(name: &str) -> Option<Comparison> {
         "wcmp" | "ncmp" | "hcmp" => tokens,
         "yesno" | "nyesno" => Comparison { ignore_case: true, ..tokens },
         "lcmp" => Comparison { layout: Layout::TokensByLine, ..tokens },
+        "fcmp" => Comparison { layout: Layout::ExactLines, ..tokens },
         "rcmp4" => within(1e-4),
         "rcmp6" => within(1e-6),
         "rcmp9" => within(1e-9),

@@ -1,0 +1,150 @@
+//! Holds every input to `input.spec` and to the problem's validators.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::Verification;
+use super::digest::{self, Twins};
+use crate::build::{BuildError, cache_key};
+use crate::content::Content;
+use crate::files::{self, shown};
+use crate::model::{Case, Data, Ending, Limits, Problem, Program, Validator};
+use crate::pipeline::{Judge, Worker};
+use crate::run::Call;
+use crate::spec::Spec;
+use crate::{check, text};
+
+/// Validators are often slow scripts, and inputs large.
+const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::TOOL };
+/// How many of the inputs that one validator rejects are named.
+const MOST_NAMED: usize = 10;
+
+pub fn validate(judge: &Judge, problem: &Problem, twins: &Twins, found: &mut Verification) {
+    if let Some(path) = &problem.spec {
+        match Spec::load(path) {
+            Ok(spec) => {
+                let rulings = judge.map(&problem.cases, |_, case| spec.validate(&input(problem, case)?));
+                found.errors.extend(rejections(path, problem.cases.iter().zip(rulings)));
+            }
+            Err(error) => found.errors.push(format!("{error:#}")),
+        }
+    }
+    let programs = judge.map(&problem.validators, |worker, validator| worker.build_tool(&validator.source));
+    for (validator, program) in problem.validators.iter().zip(programs) {
+        let path = &validator.source.path;
+        match program {
+            Ok(program) => found.errors.extend(run_on_all(judge, problem, twins, validator, &program)),
+            Err(BuildError::Unavailable(_)) if matches!(files::extension(path).as_str(), "ctd" | "viva") => {
+                found.notes.push(format!(
+                    "{} was not run: Checktestdata and VIVA grammars need their own tool, added under [languages] in judge.toml",
+                    shown(path)
+                ));
+            }
+            Err(error) => found.errors.push(error.to_string()),
+        }
+    }
+}
+
+/// Returns the errors. That there were none is remembered until the validator or an input changes.
+fn run_on_all(
+    judge: &Judge,
+    problem: &Problem,
+    twins: &Twins,
+    validator: &Validator,
+    program: &Program,
+) -> Vec<String> {
+    let extra_files = |case: &Case| case.options.as_ref().is_some_and(|options| options.files.is_some());
+    let calls = problem.cases.iter().zip(&twins.inputs).map(|(case, hash)| {
+        let call = hash.filter(|_| !extra_files(case) && problem.function.is_none());
+        (case, call.map(|hash| format!("{hash} {:?}", validator.args.get(&case.name))))
+    });
+    let mut seen = HashSet::new();
+    let calls: Vec<_> =
+        calls.filter(|(_, call)| call.as_ref().is_none_or(|call| seen.insert(call.clone()))).collect();
+
+    let mut errors = Vec::new();
+    let mut run = || {
+        let rulings =
+            judge.map(&calls, |worker, (case, _)| run_on(worker, problem, case, validator, program));
+        errors = rejections(&validator.source.path, calls.iter().map(|(case, _)| *case).zip(rulings));
+        errors.is_empty().then(|| "valid".to_owned())
+    };
+    match calls.iter().map(|(_, call)| call.as_deref()).collect::<Option<String>>() {
+        Some(inputs) => {
+            let program = digest::of_program(judge, &validator.source, &program.inputs);
+            let key =
+                cache_key(&[b"valid", program.as_bytes(), inputs.as_bytes(), &[problem.verbatim.into()]]);
+            judge.builder.cache().note(&key, |note| note == "valid", run)
+        }
+        None => run(),
+    };
+    errors
+}
+
+fn run_on(
+    worker: &mut Worker,
+    problem: &Problem,
+    case: &Case,
+    validator: &Validator,
+    program: &Program,
+) -> Result<()> {
+    let folder = case.options.as_ref().and_then(|options| options.files.as_deref());
+    let extra = folder.map(files::tree).transpose()?.unwrap_or_default();
+    let extra: Vec<_> = extra.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
+    let plain = problem.function.as_ref().map(|_| input(problem, case)).transpose()?;
+    let execution = worker.run(&Call {
+        args: validator.args.get(&case.name).cloned().unwrap_or_default(),
+        stdin: plain.as_deref().map_or(problem.content(&case.input), Content::Bytes),
+        files: extra.iter().map(|(name, data)| (name.clone(), Content::Verbatim(data))).collect(),
+
+        ..Call::new(program, LIMITS)
+    })?;
+    if matches!(execution.ending, Ending::Exited(code) if validator.accepts.contains(&code)) {
+        return Ok(());
+    }
+    let stdout = execution.output.as_ref().map(|output| Content::Written(output).head(4096)).transpose()?;
+    let said = format!("{}\n{}", text::decode(&stdout.unwrap_or_default()), execution.stderr);
+    let ending = check::describe(&execution, LIMITS);
+    match last_words(&said) {
+        Some(words) => bail!("{} ({ending})", text::shorten(&words, 300)),
+        None => bail!(ending),
+    }
+}
+
+/// The last line, and for a bare `AssertionError` the assertion too.
+fn last_words(said: &str) -> Option<String> {
+    let mut lines =
+        said.lines().rev().map(str::trim).filter(|line| !line.trim_matches(['^', '~']).is_empty());
+    let last = lines.next()?;
+    Some(
+        lines
+            .next()
+            .filter(|_| last == "AssertionError")
+            .map_or(last.to_owned(), |line| format!("{last}: {line}")),
+    )
+}
+
+/// The input as a stdin/stdout solution gets it.
+fn input(problem: &Problem, case: &Case) -> Result<Vec<u8>> {
+    let bytes = problem.content(&case.input).read_all()?;
+    match &problem.function {
+        Some(function) => Ok(function.plain_input(&bytes, &case.name)?.bytes),
+        None => Ok(bytes),
+    }
+}
+
+fn rejections<'a>(by: &Path, rulings: impl Iterator<Item = (&'a Case, Result<()>)>) -> Vec<String> {
+    let mut errors = rulings.filter_map(|(case, ruling)| {
+        let input = case.input.path().map_or(case.name.clone(), shown);
+        Some(format!("{input} is invalid, says {}: {:#}", files::name(by), ruling.err()?))
+    });
+    let mut named: Vec<_> = errors.by_ref().take(MOST_NAMED).collect();
+    let rest = errors.count();
+    named.extend(
+        (rest > 0).then(|| format!("{} also rejects {}", shown(by), text::count(rest, "more input"))),
+    );
+    named
+}
