@@ -27,7 +27,7 @@ use self::value::{Call, Misread, Type, Value};
 use crate::model::Tolerance;
 use crate::text;
 
-/// The largest case file or result. Its values are held in memory, at up to 12 times its size.
+/// The largest case file or result. Its values are held in memory, at many times its size.
 const MAX_BYTES: usize = 64 << 20;
 
 /// What `problem.toml` says about a function-style problem.
@@ -95,7 +95,6 @@ enum Site {
 
 impl Function {
     pub fn new(settings: &Settings) -> Result<Self> {
-        ensure!(settings.signature.len() <= 255, "`signature` lists more than 255 methods");
         let methods = settings.signature.iter().map(|signature| {
             let shown = || text::printable(&text::shorten(signature, 80));
             Method::parse(signature).with_context(|| format!("cannot use the signature `{}`", shown()))
@@ -106,6 +105,7 @@ impl Function {
     fn with_methods(mut methods: Vec<Method>, settings: &Settings) -> Result<Self> {
         let first =
             methods.first().context("`signature` is empty; write one such as \"int add(int a, int b)\"")?;
+        ensure!(methods.len() <= 255, "a class may have at most 255 methods");
         let is_design = methods.len() > 1;
         let class = match &settings.class {
             Some(class) => class.clone(),
@@ -166,14 +166,6 @@ impl Function {
             |layout| plain::Reader::new(text, layout).results(&types),
             |results| plain::write_results(&types, results),
         )
-    }
-
-    /// The input in the form that its case was written in.
-    pub fn shown_input(&self, input: &Plain) -> String {
-        match input.was_literal.then(|| plain::Reader::new(&input.bytes, Layout::Lines).calls(self)) {
-            Some(Ok(calls)) => literal::write_calls(self, &calls),
-            _ => String::from_utf8_lossy(&input.bytes).into_owned(),
-        }
     }
 
     /// Holds what a program printed against the expected result.

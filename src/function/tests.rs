@@ -261,6 +261,7 @@ fn only_a_program_that_reads_its_input_goes_without_a_driver() {
         ("cpp", format!("{cpp} int main() {{ cout << Solution().addOne(1) << \"cin\"; }}"), true),
         ("cpp", format!("{cpp} int main() {{ int a; cin >> a; }}"), false),
         ("cpp", "int addOne(int a) { return a + 1; }".into(), true),
+        ("cpp", "int addOne(int a) { return a + 1; } int main() { addOne(1); }".into(), true),
         ("cpp", "int main() { puts(\"2\"); }".into(), false),
         ("java", format!("{java} public static void main(String[] a) {{ }} }}"), true),
         (
@@ -311,7 +312,6 @@ proptest! {
         for signature in signatures {
             let function = Function::new(&settings(signature)).unwrap();
             let raw = Plain { bytes: text.clone().into(), was_literal: true };
-            function.shown_input(&raw);
             function.compare(&raw, &raw, &raw.bytes[raw.bytes.len() / 2..]);
             if let Ok(plain) = function.plain_input(text.as_bytes(), "1.in") {
                 prop_assert!(plain::Reader::new(&plain.bytes, Layout::LinesOrLess).calls(&function).is_ok());

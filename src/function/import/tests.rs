@@ -62,6 +62,17 @@ fn an_older_topcoder_statement_needs_no_signature_line() {
 }
 
 #[test]
+fn topcoder_python_definition_is_read_and_an_example_in_prose_is_noted() {
+    let text = "Class: Mean\nMethod: of\nParameters: tuple (long integer), float\nReturns: float\n\
+        Method signature: def of(self, values, weight):\nExamples\n\
+        1.\nSo the output is 3.\n2.\nvalues = {1}\nweight = 1.5\nreturn: 1.5\n3.\n{2}\n2.5\nReturns: 5.0\n";
+    let imported = import(text, "python").unwrap();
+    assert!(imported.settings.contains("double of(long[] values, double weight)"));
+    assert_eq!(examples(&imported), [("{1}\n1.5\n", "1.5\n"), ("{2}\n2.5\n", "5.0\n")]);
+    assert!(imported.notes[0].starts_with("example 1 was left out"));
+}
+
+#[test]
 fn a_leetcode_statement_takes_starter_code_in_each_language() {
     for starter in [
         "/**\n * public class TreeNode {\n * }\n */\nclass Solution {\n    public int[][] findPairs(char[][] grid, long bigLimit) {\n\n    }\n}",

@@ -14,18 +14,22 @@ pub fn read(text: &str) -> Result<Option<Statement<'_>>> {
     let name = |labels: [&str; 2]| labels.iter().flat_map(|label| fields(text, label)).find_map(first_name);
     let Some(class) = name(["Class", "Class name"]) else { return Ok(None) };
     let mut notes = Vec::new();
-    let written = fields(text, "Method signature")
-        .chain(fields(text, "Method signature (be sure your method is public)"));
-    let signature = match written.filter_map(|rest| rest.split_inclusive(')').next()).last() {
-        Some(signature) => Method::parse(signature),
-        None => {
-            let Some(method) = name(["Method", "Method name"]) else { return Ok(None) };
-            from_parts(text, method)
-        }
-    };
-    let method = signature
-        .or_else(|fault| name(["Method", "Method name"]).map_or(Err(fault), |name| from_parts(text, name)));
-    let method = method.context("cannot read the statement's Definition")?;
+    let labels = ["Method signature", "Method signature (be sure your method is public)"];
+    let written = labels.iter().flat_map(|label| fields(text, label)).last();
+    let written = written.and_then(|rest| rest.split_inclusive(')').next());
+    let method =
+        match (written.filter(|written| !written.starts_with("def ")), name(["Method", "Method name"])) {
+            (Some(signature), None) => Method::parse(signature),
+            (Some(signature), Some(name)) => Method::parse(signature).or_else(|_| from_parts(text, name)),
+            (None, Some(name)) => from_parts(text, name),
+            (None, None) => return Ok(None),
+        };
+    let mut method = method.context("cannot read the statement's Definition")?;
+    // Python's signature has the parameters' names, though not their types.
+    if let Some((_, names)) = written.and_then(|written| written.strip_prefix("def ")?.split_once("self")) {
+        let names = names.split([',', ')']).map(str::trim).filter(|name| is_name(name));
+        method.parameters.iter_mut().zip(names).for_each(|(parameter, name)| parameter.name = name.into());
+    }
     if method.parameters.first().is_some_and(|first| first.name == "arg1") {
         notes.push("the Definition does not name the parameters, so they are arg1, arg2 and so on".into());
     }
@@ -81,28 +85,39 @@ fn examples<'a>(text: &'a str, function: &Function) -> Vec<Draft<'a>> {
     // The offsets at which this example's arguments may start, and its number if it has one.
     let mut starts = Vec::new();
     let mut number = None;
+    let mut in_examples = false;
     for (at, line) in lines(text) {
         let offset = |rest: &str| at + line.len() - rest.len();
         if let Some((label, rest)) = heading(line.trim_start()) {
-            (starts, number) = (vec![offset(rest)], Some(label));
+            if let (Some(unfinished), Some(&start), true) = (number, starts.first(), rest.trim().is_empty()) {
+                drafts.push(Draft {
+                    name: format!("example {unfinished}"),
+                    input: &text[start..at],
+                    output: None,
+                });
+            }
+            // A numbered list in the prose is no example.
+            (starts, number) = (vec![offset(rest)], (in_examples && rest.trim().is_empty()).then_some(label));
         } else if !line.trim().is_empty() {
             starts.push(at);
+            in_examples |= after(line.trim_matches(|c: char| !c.is_alphabetic()), "Examples") == Some("");
         }
         let Some((before, value)) = split_at_result(line) else { continue };
         let output = &text[offset(value)..];
         // The Definition has a type there, and prose has words.
         let word = output.trim_start().split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        if ["", "true", "false", "True", "False"].contains(&word) {
-            // The arguments start at the nearest line from which they can be read.
-            let mut inputs =
-                starts.iter().rev().take(MAX_LINES).filter_map(|&start| text.get(start..at + before.len()));
-            let whole = inputs.clone().next_back().filter(|_| number.is_some());
-            let input = inputs.find(|input| read_input(function, input).is_ok()).or(whole);
+        if !["", "true", "false", "True", "False"].contains(&word) {
+            continue;
+        }
+        // The arguments start at the nearest line from which they can be read.
+        let mut inputs =
+            starts.iter().rev().take(MAX_LINES).filter_map(|&start| text.get(start..at + before.len()));
+        let whole = inputs.clone().next_back().filter(|_| number.is_some());
+        let input = inputs.find(|input| read_input(function, input).is_ok()).or(whole);
+        if input.is_some() || line.contains("Returns:") {
             let name =
                 format!("example {}", number.map_or_else(|| (drafts.len() + 1).to_string(), str::to_owned));
-            if input.is_some() || line.contains("Returns:") {
-                drafts.push(Draft { name, input: input.unwrap_or(before), output: Some(output) });
-            }
+            drafts.push(Draft { name, input: input.unwrap_or(before), output: Some(output) });
         }
         (starts, number) = (Vec::new(), None);
     }
@@ -121,13 +136,15 @@ fn split_at_result(line: &str) -> Option<(&str, &str)> {
     })
 }
 
-/// Splits `0)`, `Example 1:` or `E1:` into the number and what follows.
+/// Splits `0)`, `1.`, `Example 1:` or `E1:` into the number and what follows.
 fn heading(line: &str) -> Option<(&str, &str)> {
     let named = after(line, "Example").or_else(|| line.strip_prefix('E')).map(str::trim_start);
     let numbered = named.unwrap_or(line);
     let (number, rest) = numbered.split_at(numbered.bytes().take_while(u8::is_ascii_digit).count());
-    let rest = rest
-        .strip_prefix(')')
-        .or_else(|| named.and(rest.strip_prefix(':').or(rest.trim().is_empty().then_some(rest))))?;
+    let rest = match rest.strip_prefix([')', ':', '.']) {
+        // 1.5 is an argument.
+        Some(after) if !after.starts_with(|c: char| c.is_ascii_digit()) || rest.starts_with(')') => after,
+        _ => named.and(rest.trim().is_empty().then_some(rest))?,
+    };
     (!number.is_empty()).then_some((number, rest))
 }

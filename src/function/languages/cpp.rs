@@ -1,6 +1,6 @@
 //! C++, with the standard library and `using namespace std` supplied.
 
-use super::{CALL_NOTE, Class, Driver, Language, Target, files, indent};
+use super::{Class, Driver, Language, Target, files, indent};
 use crate::function::code::Code;
 use crate::function::signature::Method;
 use crate::function::value::{Container, Type};
@@ -63,7 +63,8 @@ fn driver(class: &Class) -> Driver {
         body += "}\n";
     } else {
         if let Some(name) = class.name {
-            body += &format!("auto* judge_object = new {name}(); {CALL_NOTE}\n");
+            body +=
+                &format!("auto* judge_object = new {name}(); // problem.toml asks for the class `{name}`\n");
         }
         body += &call(class, &class.methods[0]);
     }
@@ -79,11 +80,12 @@ fn driver(class: &Class) -> Driver {
 /// variables, so the method may take each by value or by reference.
 fn call(class: &Class, Target { method, .. }: &Target) -> String {
     let mut code = String::new();
+    let note = class.note(method);
     for (index, parameter) in method.parameters.iter().enumerate() {
         code +=
             &format!("auto judge_{index} = judge_plain::judge_read<{}>();\n", spell(&parameter.ty, "std::"));
     }
-    let call = format!("{}({}); {CALL_NOTE}", method.name, method.list(|index, _| format!("judge_{index}")));
+    let call = format!("{}({}); {note}", method.name, method.list(|index, _| format!("judge_{index}")));
     let object = if class.name.is_some() { "judge_object->" } else { "::" };
     let (statement, written) = match (&method.result, class.changed()) {
         _ if class.function.is_constructor(method) => {

@@ -1,6 +1,6 @@
 //! Java, with `java.util` and its neighbours imported, whatever the user's file is named.
 
-use super::{CALL_NOTE, Class, Driver, Language, Target, files, indent, shape};
+use super::{Class, Driver, Language, Target, files, indent, shape};
 use crate::function::signature::Method;
 use crate::function::value::{Container, Type};
 use crate::function::{Function, Site};
@@ -38,7 +38,7 @@ fn driver(class: &Class) -> Driver {
         }
         body += "}\n";
     } else {
-        body += &format!("{name} object = new {name}(); {CALL_NOTE}\n");
+        body += &format!("{name} object = new {name}(); // problem.toml asks for the class `{name}`\n");
         body += &call(class, &class.methods[0], "a");
     }
     let main = format!(
@@ -93,12 +93,13 @@ fn source(Class { function, code, name, .. }: &Class) -> String {
 /// Statements that read a method's arguments, call it and write its result.
 fn call(class: &Class, Target { method, .. }: &Target, prefix: &str) -> String {
     let mut code = String::new();
+    let note = class.note(method);
     for (index, parameter) in method.parameters.iter().enumerate() {
         let ty = erased(&parameter.ty, true);
         code += &format!("{ty} {prefix}{index} = ({ty}) plain.read({:?});\n", shape(&parameter.ty));
     }
     let name = &method.name;
-    let call = format!("{name}({}); {CALL_NOTE}", method.list(|index, _| format!("{prefix}{index}")));
+    let call = format!("{name}({}); {note}", method.list(|index, _| format!("{prefix}{index}")));
     let (statement, ty, written) = match (&method.result, class.changed()) {
         (ty, _) if class.function.is_constructor(method) => {
             (format!("{name} object = new {call}"), ty, "null".into())

@@ -51,14 +51,12 @@ struct Target<'a> {
     declaration: Option<&'a Declaration<'a>>,
 }
 
-/// Ends the line of each call, where a compiler will quote it if the class does not fit.
-const CALL_NOTE: &str = "// the call that problem.toml's class and signature ask for";
-
 impl Function {
     /// The driver for a source, or `None` if it is a stdin/stdout program of its own.
     pub fn driver(&self, language_name: &str, source: &str) -> Result<Option<Driver>> {
         let Some(language) = language(language_name) else { return Ok(None) };
-        let code = Code::new(source, matches!(language_name, "python" | "pypy"));
+        let is_python = matches!(language_name, "python" | "pypy");
+        let code = Code::new(source, is_python);
         let definitions = code.definitions();
         let methods: Vec<_> =
             self.methods.iter().map(|method| language.target(method, &definitions)).collect();
@@ -66,14 +64,19 @@ impl Function {
         let names = [Some(self.class()), (language_name == "rust" && !self.is_design).then_some("Solution")];
         let defined = names.into_iter().flatten().find(|name| code.defines(name));
         let declared = methods.iter().filter_map(|target| target.declaration).next_back();
+        let is_bare = !self.is_design && declared.is_some_and(|declaration| declaration.is_bare);
         let is_own_program = if (language.has_main)(&code) {
-            // A `main` that reads no input beside the class only tries it out, and the site ignores it.
-            (language.reads_stdin)(&code) || defined.is_none() || declared.is_none()
+            // A `main` that reads no input only tries the method out, and the site ignores it.
+            let has_method = declared.is_some_and(|declaration| {
+                let fits = declaration.parameters.len() == self.methods[0].parameters.len()
+                    && (is_python || Method::declared(declaration).is_ok());
+                defined.is_some() || is_bare && fits
+            });
+            (language.reads_stdin)(&code) || !has_method
         } else {
             // A script needs no `main`.
-            matches!(language_name, "python" | "pypy") && defined.is_none() && declared.is_none()
+            is_python && defined.is_none() && declared.is_none()
         };
-        let is_bare = !self.is_design && declared.is_some_and(|declaration| declaration.is_bare);
         let name = defined.or((!is_bare).then_some(self.class()));
         Ok((!is_own_program)
             .then(|| (language.driver)(&Class { function: self, code: &code, name, methods })))
@@ -146,6 +149,15 @@ impl Class<'_> {
     fn lacks(&self, node: &Type) -> bool {
         let name = node.to_string();
         (self.function.uses(node) || self.code.has(&name)) && !self.code.defines(&name)
+    }
+
+    /// A comment for the line of a call, which a compiler will quote if the class does not fit.
+    fn note(&self, method: &Method) -> String {
+        let written = self.function.methods.iter().find(|other| other.name == method.name).unwrap_or(method);
+        match self.function.is_constructor(method) {
+            true => format!("// problem.toml asks for `{}`", written.header()),
+            false => format!("// problem.toml asks for `{written}`"),
+        }
     }
 
     /// The index and type of the argument to print in place of a result.

@@ -7,7 +7,8 @@ use crate::function::value::Type;
 use crate::function::{Function, Site};
 
 pub const LANGUAGE: Language = Language {
-    has_main: |code| reads_stdin(code) || code.has("__name__ = =") || code.has("def main ("),
+    // A script that reads no input can be imported, whatever else it runs.
+    has_main: reads_stdin,
     reads_stdin,
     allows_snake_case: true,
     driver,

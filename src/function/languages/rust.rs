@@ -1,6 +1,6 @@
 //! Rust, as LeetCode takes it: `impl Solution` with no `struct`, and names in snake case.
 
-use super::{CALL_NOTE, Class, Driver, Language, Target, files, indent};
+use super::{Class, Driver, Language, Target, files, indent};
 use crate::function::Function;
 use crate::function::signature::{Method, snake_case};
 use crate::function::value::{Container, Type};
@@ -71,6 +71,7 @@ fn driver(class: &Class) -> Driver {
 /// Statements that read a method's arguments, call it and write its result.
 fn call(class: &Class, Target { method, declaration }: &Target) -> String {
     let mut code = String::new();
+    let note = class.note(method);
     for (index, parameter) in method.parameters.iter().enumerate() {
         code += &format!("let mut a{index}: {} = Plain::read(input);\n", spell(&parameter.ty, true));
     }
@@ -87,7 +88,7 @@ fn call(class: &Class, Target { method, declaration }: &Target) -> String {
     });
     let path = class.name.map_or("crate".into(), |name| format!("crate::{name}"));
     if class.function.is_constructor(method) {
-        return format!("{code}let mut object = {path}::new({arguments}); {CALL_NOTE}\n().write(out);\n");
+        return format!("{code}let mut object = {path}::new({arguments}); {note}\n().write(out);\n");
     }
     let name =
         declaration.map_or_else(|| identifier(&method.name), |declaration| declaration.name.to_owned());
@@ -98,7 +99,7 @@ fn call(class: &Class, Target { method, declaration }: &Target) -> String {
     };
     let result = spell(&method.result, true);
     let written = changed.map_or("result".into(), |index| format!("a{index}"));
-    format!("{code}let result: {result} = {callee}({arguments}); {CALL_NOTE}\n{written}.write(out);\n")
+    format!("{code}let result: {result} = {callee}({arguments}); {note}\n{written}.write(out);\n")
 }
 
 fn spell(ty: &Type, in_driver: bool) -> String {

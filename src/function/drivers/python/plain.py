@@ -190,7 +190,7 @@ def main(
     lines = iter(sys.stdin.buffer.read().decode(errors="surrogateescape").split("\n"))
     results, sys.stdout = sys.stdout, sys.stderr
     sys.excepthook = report
-    sys.setrecursionlimit(1_000_000)
+    sys.setrecursionlimit(400_000)
     solution = load(file, imports)
     is_design = len(methods) > 1
     owner = find(solution, class_name)() if class_name and not is_design else solution
