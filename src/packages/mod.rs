@@ -18,7 +18,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::files;
-use crate::model::Problem;
+use crate::model::{Problem, Source};
 
 pub use beside::cases_beside;
 
@@ -42,6 +42,14 @@ pub fn read(path: &Path, unpack_root: &Path) -> Result<Problem> {
     }
     problem.secrets.push(path);
     Ok(problem)
+}
+
+/// Someone's own solution, made ready as the package's home judge would. For any other problem it is unchanged.
+pub fn as_submitted(problem: &Problem, source: &Source, unpack_root: &Path) -> Result<Source> {
+    let is_bare = *source == Source::new(&source.path);
+    let adapted = (is_bare && !problem.has_settings && kattis::is_package(&problem.folder))
+        .then(|| kattis::as_submitted(&problem.folder, source, unpack_root));
+    Ok(adapted.transpose()?.flatten().unwrap_or_else(|| source.clone()))
 }
 
 fn read_folder(folder: &Path, unpack_root: &Path) -> Result<Problem> {

@@ -1,1 +1,142 @@
-//! Verify.
+//! `judge verify`.
+
+use serde_json::{Value, json};
+
+use crate::packages::{SMALL_SUM, SUM, each, kattis};
+use crate::support::{SUM_C, Sandbox};
+
+/// A right solution in C that first uses this much CPU time.
+fn slow_sum(milliseconds: u32) -> String {
+    let wait = format!("{{ while (clock() < {milliseconds} * (CLOCKS_PER_SEC / 1000));");
+    format!("#include <time.h>\n{}", SUM_C.replacen('{', &wait, 1))
+}
+
+fn cases_run(json: &Value) -> Vec<usize> {
+    json["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|result| result["cases"].as_array().unwrap().len())
+        .collect()
+}
+
+fn workspace() -> Sandbox {
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    sandbox
+        .case("sum/2", "20 2\n", "22\n")
+        .case("sum/3", "3 3\n", "6\n")
+        .write("solutions/sum/small.py", SMALL_SUM);
+    sandbox
+}
+
+#[test]
+fn each_solution_is_held_to_its_expected_verdict() {
+    let sandbox = workspace();
+    sandbox.judge("verify").exits(1).says("MISS small.py").says("expected AC, got WA on 2").says(".W-");
+    sandbox.write("cases/sum/problem.toml", "[expect]\n\"small.py\" = \"WA\"\n");
+    let json = sandbox.judge("verify --json").exits(0).json();
+    assert_eq!((each(&json, "as_expected"), cases_run(&json)), (json!([true, true]), vec![3, 2]));
+    assert_eq!(cases_run(&sandbox.judge("verify --json --full").exits(0).json()), [3, 3]);
+    sandbox.write("solutions/sum/small.py", SUM);
+    sandbox
+        .judge("verify sum --solution small.py")
+        .exits(1)
+        .says("expected WA, which no case got")
+        .never_says("sum.c");
+    sandbox.write("solutions/sum/small.py", "print(");
+    assert_eq!(each(&sandbox.judge("verify --json").exits(1).json(), "verdict"), json!(["AC", "CE"]));
+}
+
+#[test]
+fn every_input_is_validated_again_when_it_or_the_validator_changes() {
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    sandbox.write("cases/sum/validator.py", "a, b = map(int, input().split())\nassert a < 10\n");
+    sandbox.judge("verify").exits(0);
+    sandbox.case("sum/1", "11 2\n", "13\n");
+    for _ in 0..2 {
+        sandbox.judge("verify").exits(2).says("1.in is invalid, says validator.py").says("assert a < 10");
+    }
+    sandbox.case("sum/1", "1 2\n", "3\n").write("cases/sum/validator.py", "exit(3)\n");
+    sandbox.judge("verify").exits(2).says("exit code 3");
+    sandbox
+        .write("cases/sum/validator.py", "exit(42)\n")
+        .write("cases/sum/input.spec", "a = 5..9, b = 1..9\n");
+    assert_eq!(
+        sandbox.judge("verify --json").exits(2).says("1.in is invalid, says input.spec").verdict(),
+        "AC"
+    );
+}
+
+#[test]
+fn a_limit_that_is_too_close_is_pointed_out() {
+    let sandbox = Sandbox::sum("sum.c", &slow_sum(250));
+    sandbox.write("solutions/sum/near.c", slow_sum(450)).write("solutions/sum/far.c", slow_sum(5000));
+    sandbox.write(
+        "cases/sum/problem.toml",
+        "time-limit = \"400ms\"\n[expect]\n\"near.c\" = \"TLE\"\n\"far.c\" = \"TLE\"\n",
+    );
+    let ran = sandbox.judge("verify");
+    ran.exits(0).says("too close to solutions/sum.c").says("too close to solutions/sum/near.c");
+    ran.never_says("too close to solutions/sum/far.c");
+}
+
+#[test]
+fn a_time_limit_is_derived_from_the_packages_own_accepted_solutions() {
+    let sandbox = kattis("limits: {time_multiplier: 2, time_resolution: 0.3}", &[("secret/1", 1)]);
+    sandbox
+        .write("sum/submissions/accepted/sum.c", slow_sum(50))
+        .write("sum/submissions/time_limit_exceeded/near.c", slow_sum(350))
+        .write("sum/submissions/wrong_answer/late.c", slow_sum(350).replace("a + b", "a - b"))
+        .write("mine.c", slow_sum(350));
+    let ran = sandbox.judge("verify sum");
+    ran.exits(0).says("300 ms (2 × the").says("too close to sum/submissions/time_limit_exceeded/near.c");
+    ran.says("late.c gets its WA only with extra time");
+    assert_eq!(sandbox.verdict("verify sum --solution mine.c"), "TLE");
+    sandbox.judge("verify sum --time-limit 1s").exits(1).says("expected TLE, which no case got");
+}
+
+#[test]
+fn a_scored_solution_leaves_a_group_at_its_first_failure_and_goes_on() {
+    let cases =
+        [("secret/a/1", 1), ("secret/b/1", 1), ("secret/b/2", 20), ("secret/b/3", 3), ("secret/c/1", 3)];
+    let sandbox = kattis("type: scoring", &cases);
+    sandbox
+        .write(
+            "sum/data/testdata.yaml",
+            "on_reject: continue\nrange: 0 90\ngrader_flags: accept_if_any_accepted",
+        )
+        .write("sum/submissions/accepted/sum.c", SUM_C)
+        .write("sum/submissions/partially_accepted/small.py", SMALL_SUM);
+    for group in ["a", "b", "c"] {
+        sandbox.write(
+            &format!("sum/data/secret/{group}/testdata.yaml"),
+            "on_reject: break\naccept_score: 30\ngrader_flags: min",
+        );
+    }
+    let json = sandbox.judge("verify sum --json").exits(0).json();
+    assert_eq!((each(&json, "score"), cases_run(&json)), (json!([90.0, 60.0]), vec![5, 4]));
+    sandbox.write("sum/submissions/partially_accepted/small.py", SUM);
+    sandbox.judge("verify sum").exits(1).says("expected a partial score, got the full 90");
+}
+
+#[test]
+fn what_cannot_be_run_is_named_and_the_rest_is_verified() {
+    let sandbox = kattis("", &[("secret/1", 1)]);
+    sandbox
+        .write("sum/submissions/accepted/sum.c", SUM_C)
+        .write("sum/submissions/drafts/sum.c", SUM_C)
+        .write("sum/input_validators/sum.ctd", "INT(1,9) SPACE INT(1,9) NEWLINE");
+    sandbox.judge("verify sum").exits(0).says("sum.ctd was not run").says("names no verdict");
+    sandbox.write("sum/submissions/accepted/sum.sno", "END");
+    assert_eq!(sandbox.judge("verify sum --json").exits(2).says("sum.sno").verdict(), "AC");
+}
+
+#[test]
+fn a_broken_validator_meets_no_expectation() {
+    let sandbox = kattis("validation: custom", &[("secret/1", 1)]);
+    sandbox
+        .write("sum/output_validators/zero.c", "int main(void) {}")
+        .write("sum/submissions/rejected/sum.c", SUM_C);
+    let json = sandbox.judge("verify sum --json").exits(2).json();
+    assert_eq!((each(&json, "verdict"), each(&json, "as_expected")), (json!(["JE"]), json!([false])));
+}

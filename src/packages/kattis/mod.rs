@@ -34,9 +34,7 @@ struct Package {
 }
 
 pub fn read(root: &Path, unpack_root: &Path) -> Result<Problem> {
-    let metadata = Metadata::read(root)?;
-    let constants = Constants::new(&metadata.constants, unpack_root);
-    let package = Package { root: root.to_owned(), metadata, constants };
+    let package = Package::open(root, unpack_root)?;
     let Package { metadata, .. } = &package;
 
     let mut errors = Vec::new();
@@ -71,7 +69,32 @@ pub fn read(root: &Path, unpack_root: &Path) -> Result<Problem> {
     })
 }
 
+pub fn as_submitted(root: &Path, source: &Source, unpack_root: &Path) -> Result<Option<Source>> {
+    Program::at(&source.path)?
+        .map(|program| Package::open(root, unpack_root)?.submitted(&program))
+        .transpose()
+}
+
 impl Package {
+    fn open(root: &Path, unpack_root: &Path) -> Result<Self> {
+        let metadata = Metadata::read(root)?;
+        let constants = Constants::new(&metadata.constants, unpack_root);
+        Ok(Self { root: root.to_owned(), metadata, constants })
+    }
+
+    /// A solution as Kattis builds it: Python under PyPy, and with the files that the package includes.
+    fn submitted(&self, program: &Program) -> Result<Source> {
+        let mut source = program.source();
+        if program.language == "python3" {
+            source.language = Some("pypy".into());
+        }
+        let names = [program.language.as_str(), "default"].into_iter().filter(|name| !name.is_empty());
+        source
+            .overlays
+            .extend(names.map(|name| self.root.join("include").join(name)).find(|folder| folder.is_dir()));
+        self.constants.fill_in(source)
+    }
+
     fn case(&self, test: &Test, has_validator: bool) -> Result<Case> {
         let group_flags = &test.settings.output_validator_args.clone().unwrap_or_default();
         let group_flags = group_flags.map.get("flags").unwrap_or(group_flags);

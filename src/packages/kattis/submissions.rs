@@ -79,22 +79,14 @@ fn submission(
 
     let fact = |key: &str| facts.get(key).map(|value| value.list.join(" "));
     program.language = fact("language").unwrap_or(program.language);
-    let mut source = program.source();
-    if program.language == "python3" {
-        source.language = Some("pypy".into());
-    } else if source.language.is_none() {
-        source.language = fact("language");
-    }
+    let mut source = package.submitted(&program)?;
+    source.language = source.language.or(fact("language"));
     source.entry = fact("entrypoint");
-    let included = [program.language.as_str(), "default"].map(|name| package.root.join("include").join(name));
-    source
-        .overlays
-        .extend(included.into_iter().skip(program.language.is_empty().into()).find(|folder| folder.is_dir()));
 
     let is_model = fact("model_solution").is_some_and(|value| value == "true");
     let preference = if is_model { 0 } else { programs::rank(&program.language).saturating_add(1) };
     let expectation = Expectation { rules, margins: package.metadata.margins };
-    Ok((Solution { source: package.constants.fill_in(source)?, role: Role::Other, expectation }, preference))
+    Ok((Solution { source, role: Role::Other, expectation }, preference))
 }
 
 /// What a folder's name means. `keys` are those that `submissions.yaml` replaces.
