@@ -12,8 +12,7 @@ pub(super) const FORMAT: Format = Format { extension: "csv", opening: HEADER, re
 /// Excel reads a file as UTF-8 only when it starts with a byte-order mark. The mark
 /// sticks to the first name in readers that do not expect one, so ASCII goes without.
 const BYTE_ORDER_MARK: char = '\u{feff}';
-const HEADER: &str =
-    "problem,solution,case,verdict,cpu_ms,wall_ms,memory_kib,message,author,score,max_score,as_expected\n";
+const HEADER: &str = "problem,solution,case,verdict,cpu_ms,wall_ms,memory_kib,message,author,score,max_score,as_expected,host\n";
 
 #[derive(Default, Serialize)]
 struct Row {
@@ -29,6 +28,7 @@ struct Row {
     score: Option<f64>,
     max_score: Option<f64>,
     as_expected: Option<bool>,
+    host: String,
 }
 
 fn render(report: &Report) -> Result<String> {
@@ -62,6 +62,7 @@ fn row(outcome: &Outcome, case: Option<&CaseResult>) -> Row {
         score: outcome.score.as_ref().map(|score| score.points),
         max_score: outcome.score.as_ref().and_then(|score| score.max),
         as_expected: outcome.as_expected,
+        host: cell(outcome.host.as_deref().unwrap_or_default()),
     }
 }
 

@@ -30,6 +30,8 @@ struct Document<'a> {
 struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     author: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<&'a str>,
     problem: &'a str,
     solution: String,
     verdict: Verdict,
@@ -61,6 +63,7 @@ impl<'a> Entry<'a> {
         let score = outcome.score.as_ref();
         Self {
             author: outcome.author.as_deref(),
+            host: outcome.host.as_deref(),
             problem: &outcome.problem,
             solution: files::shown(&outcome.solution),
             verdict: outcome.verdict,
