@@ -12,7 +12,7 @@ pub(super) const FORMAT: Format = Format { extension: "csv", opening: HEADER, re
 /// Excel reads a file as UTF-8 only when it starts with a byte-order mark. The mark
 /// sticks to the first name in readers that do not expect one, so ASCII goes without.
 const BYTE_ORDER_MARK: char = '\u{feff}';
-const HEADER: &str = "problem,solution,case,verdict,cpu_ms,wall_ms,memory_kib,message,author,score,max_score,as_expected,host\n";
+const HEADER: &str = "problem,solution,case,verdict,cpu_ms,wall_ms,memory_kib,message,author,score,max_score,passed,cases,as_expected,host\n";
 
 #[derive(Default, Serialize)]
 struct Row {
@@ -27,6 +27,8 @@ struct Row {
     author: String,
     score: Option<f64>,
     max_score: Option<f64>,
+    passed: Option<usize>,
+    cases: Option<usize>,
     as_expected: Option<bool>,
     host: String,
 }
@@ -36,7 +38,9 @@ fn render(report: &Report) -> Result<String> {
     for outcome in &report.findings.results {
         if outcome.author.is_some() || outcome.cases.is_empty() {
             let telling = outcome.first_failure().or(outcome.slowest());
-            table.serialize(Row { verdict: outcome.verdict.code(), ..row(outcome, telling) })?;
+            let passed = Some(outcome.cases.iter().filter(|case| case.verdict == Verdict::Ac).count());
+            let (verdict, cases) = (outcome.verdict.code(), Some(outcome.cases.len()));
+            table.serialize(Row { verdict, passed, cases, ..row(outcome, telling) })?;
         } else {
             outcome.cases.iter().try_for_each(|case| table.serialize(row(outcome, Some(case))))?;
         }
@@ -63,6 +67,7 @@ fn row(outcome: &Outcome, case: Option<&CaseResult>) -> Row {
         max_score: outcome.score.as_ref().and_then(|score| score.max),
         as_expected: outcome.as_expected,
         host: cell(outcome.host.as_deref().unwrap_or_default()),
+        ..Row::default()
     }
 }
 

@@ -28,6 +28,7 @@ pub use self::table::table;
 use crate::files::shown;
 use crate::model::{Problem, Source};
 use crate::pipeline::Judge;
+use crate::{report, verify};
 
 pub struct Grading<'a> {
     judge: &'a Judge,
@@ -129,7 +130,7 @@ fn source(_problem: &Problem, submission: &Submission) -> Source {
 /// Settles a problem's limits, fills in the keys of its cases, and returns the key of its settings.
 fn prepare(
     judge: &Judge,
-    _store: &Store,
+    store: &Store,
     problem: &mut Problem,
     keys: &mut Vec<CaseKey>,
 ) -> Result<Key, String> {
@@ -141,6 +142,16 @@ fn prepare(
             shown(&problem.folder)
         );
         *keys = problem.cases.iter().map(CaseKey::of).collect::<Result<_>>()?;
+        if let Some(rule) = &problem.time_rule {
+            let yardsticks =
+                rule.submissions.iter().map(|path| Key::of_path(path)).collect::<Result<Vec<_>>>()?;
+            let cases: Vec<_> = keys.iter().map(|case| &case.key).collect();
+            let key = Key::of((&problem.name, rule.factor, rule.resolution, yardsticks, cases));
+            problem.limits.time = store.time_limit(&key, || {
+                verify::derive_time_limit(judge, problem).iter().for_each(report::note);
+                problem.limits.time
+            })?;
+        }
         Key::of_settings(judge, problem)
     };
     attempt().map_err(|error| format!("{error:#}"))

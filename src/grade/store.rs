@@ -105,12 +105,12 @@ impl Store {
     }
 
     /// A derived time limit varies with the host and its load. The first one derived holds for all.
-    pub fn time_limit(&self, key: &Key, derive: impl FnOnce() -> Result<Duration>) -> Result<Duration> {
+    pub fn time_limit(&self, key: &Key, derive: impl FnOnce() -> Duration) -> Result<Duration> {
         let path = self.folder.join(format!("limits/{key}.json"));
         if let Some(limit) = read(&path)? {
             return Ok(limit);
         }
-        let created = files::create(&path, encode(derive()?)?);
+        let created = files::create(&path, encode(derive())?);
         match read(&path)? {
             Some(limit) => Ok(limit),
             None if path.exists() => bail!("{} is damaged; delete it", files::shown(&path)),
