@@ -144,7 +144,7 @@ pub fn is_name(token: &str) -> bool {
 
 fn comment_length(rest: &str, python: bool) -> Option<usize> {
     if rest.starts_with(if python { "#" } else { "//" }) {
-        Some(rest.find('\n').unwrap_or(rest.len()))
+        Some(rest.find(['\n', '\r']).unwrap_or(rest.len()))
     } else {
         let inside = rest.strip_prefix("/*").filter(|_| !python)?;
         Some(inside.find("*/").map_or(rest.len(), |end| end + 4))
