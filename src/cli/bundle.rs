@@ -1,12 +1,140 @@
 //! `judge bundle`.
 
-use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
 
-use crate::model::Status;
+use anyhow::{Context, Result, ensure};
 
+use super::{Judging, Target};
+use crate::build::{self, Cache, Mode};
+use crate::bundle::{self, Bundle, Site};
+use crate::export::{self, Report};
+use crate::files::{self, shown};
+use crate::model::{Findings, Problem, Status, Verdict};
+use crate::pipeline::Options;
+use crate::{report, sys, text};
+
+/// Print the one file to submit, with your library inlined, once it has been compiled alone and judged
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  judge bundle word-ladder --copy
+  judge bundle word-ladder --site codeforces -o submit.rs
+  judge bundle constellation --solution solutions/constellation/dots.cpp")]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    /// Write it to this file, or into this folder. Only an earlier bundle is replaced
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Put it on the clipboard
+    #[arg(short, long)]
+    copy: bool,
+    /// Hand it over even if it fails
+    #[arg(short, long)]
+    force: bool,
+    #[command(flatten)]
+    judging: Judging,
+}
 
-pub fn run(_: Args) -> Result<Status> {
-    bail!("this command is not built yet")
+// What to bundle, and for which site.
+#[derive(clap::Args)]
+pub struct Choice {
+    #[command(flatten)]
+    pub target: Target,
+    /// The site whose rules apply, such as codeforces [default: the one in the problem's `url`]
+    #[arg(long, value_name = "NAME")]
+    pub site: Option<String>,
+}
+
+pub struct Prepared {
+    pub problem: Problem,
+    pub site: Site,
+    pub bundle: Bundle,
+    /// The bundle's outcome, and what kept it from being judged in full.
+    pub findings: Findings,
+}
+
+impl Choice {
+    /// Bundles and judges, and shows the verdict.
+    pub fn prepare(&self, judging: &Judging) -> Result<Prepared> {
+        let (workspace, problem) = self.target.open(judging)?;
+        let site = Site::choose(&workspace.settings.sites, self.site.as_deref(), problem.url.as_deref())?;
+        let mode = Mode { sealed: true, debug: false };
+        let judge = judging.judge(&workspace, Options { mode, ..Options::default() })?;
+        let bundle = bundle::prepare(&judge, &workspace, &problem, &site)?;
+
+        let mut findings = Findings { results: vec![bundle.outcome.clone()], errors: problem.errors.clone() };
+        if bundle.outcome.verdict == Verdict::Ran {
+            let name = &problem.name;
+            findings.errors.push(format!(
+                "the bundle compiles, but no case with an expected output checks it: run `judge add {name}`"
+            ));
+        }
+        if !problem.cases.is_empty() || bundle.outcome.verdict != Verdict::Ran {
+            report::say(report::outcome(&bundle.outcome, &problem.name, 0));
+        }
+        bundle.notes.iter().for_each(report::note);
+        findings.errors.iter().for_each(report::error);
+        Ok(Prepared { problem, site, bundle, findings })
+    }
+}
+
+pub fn run(args: Args) -> Result<Status> {
+    report::keep_stdout_clear();
+    let Prepared { site, bundle, findings, .. } = args.choice.prepare(&args.judging)?;
+    let is_given = args.force || !bundle.outcome.verdict.is_failure();
+    if is_given {
+        hand_over(&args, &bundle, &site)?;
+    } else {
+        report::note("the bundle failed, so it is held back; --force hands it over all the same");
+    }
+    let content = serde_json::json!(is_given.then(|| text::decode(&bundle.content)));
+    let json = export::json(&findings).strip_suffix('}').map(|json| format!("{json},\"bundle\":{content}}}"));
+    let report = Report { findings: &findings, json: json.as_deref(), growth: None };
+    Ok(args.judging.publish_report(&report).max(findings.status()))
+}
+
+fn hand_over(args: &Args, bundle: &Bundle, site: &Site) -> Result<()> {
+    let mut facts = vec![text::size(bundle.content.len() as u64)];
+    facts.extend((!site.name.is_empty()).then(|| format!("for {}", site.name)));
+    facts.extend(bundle.standard.iter().map(|standard| format!("as {} {standard}", bundle.language)));
+    let facts = report::safe(facts.join(", "));
+    if let Some(path) = &args.output {
+        let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        let path = if is_folder { path.join(&bundle.file_name) } else { path.clone() };
+        write(&path, &bundle.content)?;
+        report::say(format_args!("Wrote {} ({facts})", report::safe(shown(&path))));
+    }
+    if args.copy {
+        sys::copy_to_clipboard(&text::decode(&bundle.content))
+            .context("cannot copy the bundle, so use -o FILE")?;
+        report::say(format_args!("Copied {} ({facts})", report::safe(&bundle.file_name)));
+    }
+    if args.output.is_none() && !args.copy && !args.judging.json {
+        report::emit(&bundle.content);
+    }
+    Ok(())
+}
+
+/// A bundle may be no different from a solution, so the cache remembers which files were written as bundles.
+fn write(path: &Path, content: &[u8]) -> Result<()> {
+    let place = std::path::absolute(path)?;
+    let key = build::cache_key(&[place.as_os_str().as_encoded_bytes()]);
+    let record = Cache::open()?.kept_folder("bundles")?.join(key);
+    if path.symlink_metadata().is_err() {
+        files::create(path, content)?;
+    } else {
+        let old = if path.is_file() { Some(files::read(path)?) } else { None };
+        if old.as_deref() == Some(content) {
+            return Ok(());
+        }
+        let is_bundle = old
+            .is_some_and(|old| files::read_text(&record).is_ok_and(|hash| hash == build::cache_key(&[&old])));
+        ensure!(
+            is_bundle,
+            "{} exists and is not an earlier bundle: remove it, or choose another name",
+            shown(path)
+        );
+        files::replace(path, content)?;
+    }
+    files::replace(&record, build::cache_key(&[content]))
 }

@@ -10,6 +10,8 @@ use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
+use crate::support::has;
+
 /// Runs a script once for each NUL-separated input, since starting Python is the slow part.
 const BATCH: &str = "
 import io, sys
@@ -28,14 +30,6 @@ fn feed(command: &mut Command, input: &[u8]) -> Output {
     stdin.write_all(input).unwrap();
     std::io::Seek::rewind(&mut stdin).unwrap();
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).output().unwrap()
-}
-
-fn installed(program: &str) -> bool {
-    let found = Command::new(program).arg("--version").output().is_ok_and(|output| output.status.success());
-    if !found {
-        eprintln!("skipped: {program} is not installed");
-    }
-    found
 }
 
 struct Solution {
@@ -76,7 +70,7 @@ impl Solution {
             (0..runner.config().cases).map(|_| inputs.new_tree(&mut runner).unwrap().current()).collect();
         let pasted = format!("\u{feff}\r\n{}", inputs[0].trim_end().replace('\n', "\u{a0}\r\n\r\n"));
         assert_eq!(self.answer(&pasted), self.answer(&inputs[0]));
-        if !installed("python3") {
+        if !has("python3") {
             return;
         }
         let brute = source(self.problem).join("brute.py");
@@ -217,7 +211,7 @@ fn constellation() {
 
 #[test]
 fn constellation_by_dots() {
-    if installed("g++") {
+    if has("g++") {
         let mut compiler = Command::new("g++");
         compiler.args(["-std=c++14", "-Wall", "-Wextra", "-Werror"]);
         check_constellation(&Solution::compile("constellation", "constellation/dots.cpp", &mut compiler));
