@@ -11,7 +11,7 @@ use crate::export::{self, Report};
 use crate::files::{self, shown};
 use crate::model::{Findings, Problem, Status, Verdict};
 use crate::pipeline::Options;
-use crate::{report, sys, text};
+use crate::{report, sys, text, verify};
 
 /// Print the one file to submit, with your library inlined, once it has been compiled alone and judged
 #[derive(clap::Args)]
@@ -56,7 +56,11 @@ pub struct Prepared {
 impl Choice {
     /// Bundles and judges, and shows the verdict.
     pub fn prepare(&self, judging: &Judging) -> Result<Prepared> {
-        let (workspace, problem) = self.target.open(judging)?;
+        let (workspace, mut problem) = self.target.open(judging)?;
+        if problem.time_rule.is_some() {
+            let judge = judging.judge(&workspace, Options::default())?;
+            verify::derive_time_limit(&judge, &mut problem).iter().for_each(report::note);
+        }
         let site = Site::choose(&workspace.settings.sites, self.site.as_deref(), problem.url.as_deref())?;
         let mode = Mode { sealed: true, debug: false };
         let judge = judging.judge(&workspace, Options { mode, ..Options::default() })?;

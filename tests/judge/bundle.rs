@@ -374,8 +374,8 @@ fn a_file_with_its_cases_beside_it_needs_no_workspace() {
     sandbox
         .write("a.c", "#include \"sum.h\"\n")
         .write("sum.h", SUM_C)
-        .write("1.in", "1 2")
-        .write("1.out", "3");
+        .write("test/1.in", "1 2")
+        .write("test/1.out", "3");
     assert_eq!(sandbox.judge("bundle a.c").exits(0).stdout, format!("// sum.h\n{SUM_C}"));
 }
 
