@@ -10,7 +10,7 @@ use crate::files::shown;
 use crate::model::{Findings, Problem, Role, Status};
 use crate::pipeline::{Judge, Options};
 use crate::report::{self, Progress};
-use crate::verify::{self, Fate, matrix};
+use crate::verify::{self, Fate, Task, Update, matrix};
 
 const EXAMPLES: &str = "Examples:
   judge verify                     verify every problem
@@ -42,16 +42,17 @@ pub fn run(args: Args) -> Result<Status> {
     let selection = workspace.select(&request)?;
     let judge = args.judging.judge(&workspace, Options::default())?;
     let mut findings = Findings { results: Vec::new(), errors: selection.errors };
-    let mut untested = selection.untested;
+    let (mut tasks, mut untested) = (Vec::new(), selection.untested);
     for problem in &selection.problems {
         if !problem.cases.is_empty() {
-            verify_one(&judge, &workspace, problem, &args, &mut findings);
+            tasks.push(task(&workspace, problem, &args, &mut findings.errors));
         } else if args.problems.is_empty() && !problem.solutions.is_empty() {
             untested.extend(problem.solutions.first().map(|solution| solution.source.path.clone()));
         } else {
             findings.errors.push(format!("{} has no cases", shown(&problem.folder)));
         }
     }
+    show(&judge, &tasks, &args, &mut findings);
     untested
         .iter()
         .for_each(|path| report::note(format_args!("{} is untested: it has no cases", shown(path))));
@@ -65,33 +66,37 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(args.judging.publish(&findings))
 }
 
-fn verify_one(judge: &Judge, workspace: &Workspace, problem: &Problem, args: &Args, findings: &mut Findings) {
+fn task<'a>(workspace: &Workspace, problem: &'a Problem, args: &Args, errors: &mut Vec<String>) -> Task<'a> {
     let solutions =
         problem.solutions.iter().filter(|solution| args.solution.is_none() || solution.role == Role::Main);
     let solutions: Vec<_> = solutions.collect();
     if solutions.is_empty() {
-        findings.errors.extend(workspace.main_solutions(problem).err().map(|error| error.to_string()));
+        errors.extend(workspace.main_solutions(problem).err().map(|error| error.to_string()));
     }
     let has_referee = problem.checker.is_some() || problem.interactor.is_some();
     if !has_referee && problem.cases.iter().all(|case| case.expected.is_none()) {
-        findings.errors.push(format!("no case in {} has an expected output", shown(&problem.folder)));
+        errors.push(format!("no case in {} has an expected output", shown(&problem.folder)));
     }
+    Task { problem, solutions }
+}
 
+fn show(judge: &Judge, tasks: &[Task], args: &Args, findings: &mut Findings) {
     let mut progress = Progress::new("cases");
-    let found =
-        verify::verify(judge, problem, &solutions, args.full, &mut |done, total| progress.set(done, total));
-    drop(progress);
-    if !args.judging.json {
-        report::say(matrix::draw(problem, &found));
-    }
-    found.notes.iter().for_each(report::note);
-    if !args.judging.json {
-        report::say("");
-    }
-    findings.errors.extend(found.errors);
-    for row in found.rows {
-        if let Fate::Judged(outcome, _) = row.fate {
-            findings.results.push(*outcome);
+    verify::verify(judge, tasks, args.full, |update| match update {
+        Update::Progress { done, total } => progress.set(done, total),
+        Update::Verified(problem, found) => {
+            progress = Progress::new("cases");
+            if args.judging.json {
+                found.notes.iter().for_each(report::note);
+            } else {
+                report::say(matrix::draw(problem, &found));
+            }
+            findings.errors.extend(found.errors);
+            for row in found.rows {
+                if let Fate::Judged(outcome, _) = row.fate {
+                    findings.results.push(*outcome);
+                }
+            }
         }
-    }
+    });
 }

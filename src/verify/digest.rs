@@ -1,7 +1,7 @@
 //! Hashes of cases and programs, so that the same work is not done twice.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use blake3::{Hash, Hasher};
@@ -60,7 +60,7 @@ fn of_file(path: &Path) -> Result<Hash> {
 }
 
 /// Changes with the program's text and with how it is built. `more` are other files that it was built from.
-pub fn of_program(judge: &Judge, source: &Source, more: &[std::path::PathBuf]) -> String {
+pub fn of_program(judge: &Judge, source: &Source, more: &[PathBuf]) -> String {
     let mut digest = format!("{source:?} {:?}", judge.builder.identity(source).ok());
     for top in [&source.path].into_iter().chain(&source.overlays).chain(more) {
         let mut paths: Vec<_> =

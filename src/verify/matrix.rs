@@ -26,19 +26,20 @@ pub fn draw(problem: &Problem, found: &Verification) -> String {
                 (paint(YELLOW, "??  "), cells(outcome, &columns))
             }
             Fate::Judged(outcome, _) => (paint(RED.bold(), "MISS"), cells(outcome, &columns)),
-            Fate::Unavailable(_) => (paint(YELLOW, "--  "), paint(DIM, "its language is not available")),
+            Fate::Unavailable => (paint(YELLOW, "--  "), paint(DIM, "its language is not available")),
             Fate::Unlabelled => {
                 (paint(DIM, "--  "), paint(DIM, "its folder names no verdict; --full runs it"))
             }
         };
         lines.push(format!("  {mark} {label:width$}  {rest}").trim_end().to_owned());
     }
+    lines.extend(found.notes.iter().map(|note| format!("  {} {}", paint(YELLOW, "note"), safe(note))));
     for (row, label) in found.rows.iter().zip(&labels) {
         if let Fate::Judged(outcome, Some(miss)) = &row.fate {
             lines.push(explanation(label, outcome, miss));
         }
     }
-    lines.join("\n")
+    lines.join("\n") + "\n"
 }
 
 /// The last line of a run.

@@ -6,21 +6,37 @@ pub mod matrix;
 mod timing;
 mod trial;
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub use timing::derive_time_limit;
 
 use self::digest::Twins;
-use self::trial::Trial;
+use self::timing::Derived;
+use self::trial::{Run, Trial};
 use crate::files::shown;
 use crate::model::{Miss, Outcome, Problem, Solution};
 use crate::pipeline::Judge;
 
-/// Is told how many of how many cases are done.
-pub type OnProgress<'a> = &'a mut dyn FnMut(usize, usize);
+/// A problem, and those of its solutions that are to be verified.
+pub struct Task<'a> {
+    pub problem: &'a Problem,
+    pub solutions: Vec<&'a Solution>,
+}
+
+pub enum Update<'a> {
+    /// It counts cases.
+    Progress {
+        done: usize,
+        total: usize,
+    },
+    Verified(&'a Problem, Verification),
+}
 
 /// What verifying one problem found.
+#[derive(Default)]
 pub struct Verification {
     pub rows: Vec<Row>,
     pub time_limit: Duration,
@@ -40,61 +56,79 @@ pub struct Row {
 pub enum Fate {
     Judged(Box<Outcome>, Option<Miss>),
     /// Its language is unknown or not installed.
-    Unavailable(String),
+    Unavailable,
     Unlabelled,
 }
 
-/// Validates the inputs and judges `solutions`. With `full`, each runs on every case.
-pub fn verify(
-    judge: &Judge,
-    problem: &Problem,
-    solutions: &[&Solution],
-    full: bool,
-    progress: OnProgress,
-) -> Verification {
-    let mut found = Verification {
-        rows: Vec::new(),
-        time_limit: problem.limits.time,
-        derivation: None,
-        notes: Vec::new(),
-        errors: Vec::new(),
-    };
-    let twins = Twins::of(judge, problem);
-    inputs::validate(judge, problem, &twins, &mut found);
-
-    let mut measured = Vec::new();
-    if problem.time_rule.is_some() {
-        let derived = timing::measure(judge, problem, &twins, full, progress);
-        (found.time_limit, found.derivation, measured) = (derived.limit, Some(derived.reason), derived.runs);
+/// Validates the inputs and judges the solutions of each problem in turn. With `full`, each runs on every case.
+pub fn verify(judge: &Judge, tasks: &[Task], full: bool, mut report: impl FnMut(Update)) {
+    let twins: Vec<OnceCell<Twins>> = tasks.iter().map(|_| OnceCell::new()).collect();
+    let mut previous: Option<Plan> = None;
+    // Too-slow solutions keep few cores busy, so the runs that find the next problem's limit go with them.
+    for next in tasks.iter().zip(&twins).map(Some).chain([None]) {
+        let next = next.map(|(task, twins)| (task, twins.get_or_init(|| Twins::of(judge, task.problem))));
+        let yardsticks =
+            next.map(|(task, twins)| timing::trials(task.problem, twins, full)).unwrap_or_default();
+        let trials: Vec<_> = previous.iter().flat_map(Plan::waiting).chain(&yardsticks).collect();
+        let mut runs =
+            trial::run(judge, &trials, &mut |done, total| report(Update::Progress { done, total }));
+        let timed = runs.split_off(runs.len().saturating_sub(yardsticks.len()));
+        if let Some(plan) = previous.take() {
+            report(Update::Verified(plan.task.problem, plan.conclude(judge, runs)));
+        }
+        previous = next.map(|(task, twins)| {
+            Plan::new(task, twins, timing::derive(judge, task.problem, &yardsticks, timed), full)
+        });
     }
-    let is_run = |solution: &&Solution| full || !solution.expectation.rules.is_empty();
-    let trials = solutions.iter().copied().filter(is_run);
-    let trials: Vec<_> =
-        trials.map(|solution| Trial::new(problem, &twins, solution, found.time_limit, full)).collect();
-    // What was run whole to find the limit need not run again.
-    let mut reused = |trial: &Trial| {
-        let place = measured.iter().position(|(path, _)| *path == trial.solution.source.path)?;
-        Some(measured.swap_remove(place).1)
-    };
-    let earlier: Vec<_> = trials.iter().map(&mut reused).collect();
-    let waiting: Vec<_> =
-        trials.iter().zip(&earlier).filter(|(_, run)| run.is_none()).map(|(trial, _)| trial).collect();
-    let mut fresh = trial::run(judge, &waiting, progress).into_iter();
+}
 
-    let mut runs =
-        trials.iter().zip(earlier).filter_map(|(trial, run)| Some((trial, run.or_else(|| fresh.next())?)));
-    for solution in solutions {
-        let fate = match is_run(solution).then(|| runs.next()).flatten() {
-            Some((trial, Ok(run))) => trial.assess(run, &mut found.notes),
-            Some((_, Err(cause))) => Fate::Unavailable(cause),
-            None => Fate::Unlabelled,
+/// A problem whose time limit is known.
+struct Plan<'a> {
+    task: &'a Task<'a>,
+    twins: &'a Twins,
+    time_limit: Duration,
+    derivation: Option<String>,
+    /// For each solution that is to be judged, its run if finding the limit gave one.
+    trials: Vec<Option<(Trial<'a>, Option<Run>)>>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(task: &'a Task, twins: &'a Twins, derived: Option<Derived>, full: bool) -> Self {
+        let (time_limit, derivation, mut runs) = match derived {
+            Some(Derived { limit, reason, runs }) => (limit, Some(reason), runs),
+            None => (task.problem.limits.time, None, HashMap::new()),
         };
-        found.rows.push(Row { solution: solution.source.path.clone(), fate });
+        let trials = task.solutions.iter().map(|solution| {
+            let trial = Trial::new(task.problem, twins, solution, time_limit, full);
+            (full || !solution.expectation.rules.is_empty())
+                .then(|| (trial, runs.remove(&solution.source.path)))
+        });
+        Self { task, twins, time_limit, derivation, trials: trials.collect() }
     }
-    found.errors.extend(found.rows.iter().filter_map(|row| match &row.fate {
-        Fate::Unavailable(cause) if cause.contains(&shown(&row.solution)) => Some(cause.clone()),
-        Fate::Unavailable(cause) => Some(format!("{}: {cause}", shown(&row.solution))),
-        _ => None,
-    }));
-    found
+
+    fn waiting(&self) -> impl Iterator<Item = &Trial<'a>> {
+        self.trials.iter().flatten().filter(|(_, run)| run.is_none()).map(|(trial, _)| trial)
+    }
+
+    /// `fresh` are the runs of the trials that were waiting.
+    fn conclude(self, judge: &Judge, fresh: Vec<Run>) -> Verification {
+        let Self { task, twins, time_limit, derivation, trials } = self;
+        let mut found = Verification { time_limit, derivation, ..Verification::default() };
+        inputs::validate(judge, task.problem, twins, &mut found);
+        let mut fresh = fresh.into_iter();
+        for (solution, trial) in task.solutions.iter().zip(trials) {
+            let path = &solution.source.path;
+            let fate = match trial.and_then(|(trial, run)| Some((trial, run.or_else(|| fresh.next())?))) {
+                Some((trial, Ok(run))) => trial.assess(run, &mut found.notes),
+                Some((_, Err(cause))) => {
+                    let is_named = cause.contains(&shown(path));
+                    found.errors.push(if is_named { cause } else { format!("{}: {cause}", shown(path)) });
+                    Fate::Unavailable
+                }
+                None => Fate::Unlabelled,
+            };
+            found.rows.push(Row { solution: path.clone(), fate });
+        }
+        found
+    }
 }

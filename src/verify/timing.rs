@@ -1,9 +1,9 @@
 //! Finds the time limit of a package that gives none.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::OnProgress;
 use super::digest::{self, Twins};
 use super::trial::{self, Run, Trial};
 use crate::build::cache_key;
@@ -18,36 +18,41 @@ pub struct Derived {
     pub limit: Duration,
     pub reason: String,
     /// The runs that covered every case, by solution.
-    pub runs: Vec<(PathBuf, Run)>,
+    pub runs: HashMap<PathBuf, Run>,
 }
 
 /// Replaces a problem's `time_rule` with a time limit, and says in a sentence where that came from.
 /// The limit is measured once, and then remembered until the package changes or is verified.
 pub fn derive_time_limit(judge: &Judge, problem: &mut Problem) -> Option<String> {
     problem.time_rule.as_ref()?;
-    let measure = || note(&measure(judge, problem, &Twins::of(judge, problem), false, &mut |_, _| {}));
-    let note = judge.builder.cache().note(
-        &key(judge, problem),
-        |note| parse(note).is_some(),
-        || Some(measure()).filter(|_| !judge.is_cancelled()),
-    )?;
+    let measure = || {
+        let twins = Twins::of(judge, problem);
+        let trials = trials(problem, &twins, false);
+        let runs = trial::run(judge, &trials.iter().collect::<Vec<_>>(), &mut |_, _| {});
+        derive(judge, problem, &trials, runs).as_ref().map(note)
+    };
+    let note = judge.builder.cache().note(&key(judge, problem), |note| parse(note).is_some(), measure)?;
     let (limit, reason) = parse(&note)?;
     (problem.limits.time, problem.time_rule) = (limit, None);
     Some(format!("the time limit of {} is {}: {reason}", problem.name, text::duration(limit)))
 }
 
-/// Runs the solutions that must not be too slow.
-pub fn measure(judge: &Judge, problem: &Problem, twins: &Twins, full: bool, progress: OnProgress) -> Derived {
-    let trials = yardsticks(problem)
-        .map(|solution| Trial::new(problem, twins, solution, PATIENCE, full).timed_cases());
-    let trials: Vec<_> = trials.collect();
-    let runs = trial::run(judge, &trials.iter().collect::<Vec<_>>(), progress);
+/// The runs that the limit depends on. There are none if it is given.
+pub fn trials<'a>(problem: &'a Problem, twins: &'a Twins, full: bool) -> Vec<Trial<'a>> {
+    yardsticks(problem)
+        .map(|solution| Trial::new(problem, twins, solution, PATIENCE, full).timed_cases())
+        .collect()
+}
+
+/// Works out the limit from the runs of those trials, and remembers it.
+pub fn derive(judge: &Judge, problem: &Problem, trials: &[Trial], runs: Vec<Run>) -> Option<Derived> {
+    let rule = problem.time_rule.as_ref().filter(|_| !judge.is_cancelled())?;
     let times = trials.iter().zip(&runs).filter_map(|(trial, run)| {
         let finished = run.as_ref().ok()?.cases.iter().filter(|case| case.verdict != Verdict::Tle);
         Some((finished.map(|case| case.usage.cpu).max()?, &trial.solution.source.path))
     });
-    let (limit, reason) = match problem.time_rule.as_ref().zip(times.max()) {
-        Some((rule, (time, path))) => {
+    let (limit, reason) = match times.max() {
+        Some((time, path)) => {
             let reason = format!(
                 "{} × the {} of {}, rounded up",
                 rule.factor,
@@ -59,16 +64,11 @@ pub fn measure(judge: &Judge, problem: &Problem, twins: &Twins, full: bool, prog
         None => (problem.limits.time, "a guess, since no accepted submission could be timed".to_owned()),
     };
     let whole = trials.iter().zip(runs).filter(|(trial, _)| trial.is_whole());
-    let derived = Derived {
-        limit,
-        reason,
-        runs: whole.map(|(trial, run)| (trial.solution.source.path.clone(), run)).collect(),
-    };
-    if !judge.is_cancelled() {
-        let note = note(&derived);
-        judge.builder.cache().note(&key(judge, problem), |stored| stored == note, || Some(note.clone()));
-    }
-    derived
+    let runs = whole.map(|(trial, run)| (trial.solution.source.path.clone(), run)).collect();
+    let derived = Derived { limit, reason, runs };
+    let note = note(&derived);
+    judge.builder.cache().note(&key(judge, problem), |stored| stored == note, || Some(note.clone()));
+    Some(derived)
 }
 
 /// A user's own solution never sets its own limit.
@@ -85,7 +85,7 @@ fn key(judge: &Judge, problem: &Problem) -> String {
             format!("{} {:?}", digest::of_program(judge, &solution.source, &[]), solution.expectation)
         })
         .collect();
-    let stamp = |path: &std::path::Path| path.metadata().map(|file| (file.len(), file.modified().ok())).ok();
+    let stamp = |path: &Path| path.metadata().map(|file| (file.len(), file.modified().ok())).ok();
     let cases: Vec<_> =
         problem.cases.iter().map(|case| (&case.name, case.input.path().and_then(stamp))).collect();
     let rest = format!("{cases:?} {:?} {}", problem.time_rule, problem.limits.memory);

@@ -1,11 +1,11 @@
 //! One solution against its expectation: which cases it needs, under what limit, and how it came out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use super::Fate;
 use super::digest::Twins;
-use super::{Fate, OnProgress};
 use crate::files::shown;
 use crate::model::{Bound, Case, CaseResult, Limits, Miss, Outcome, Problem, Solution, Verdict};
 use crate::pipeline::{Event, Job, Judge};
@@ -30,24 +30,29 @@ pub struct Trial<'a> {
     places: HashMap<&'a str, usize>,
 }
 
-/// Runs trials of one problem on all cores.
-pub fn run(judge: &Judge, trials: &[&Trial], progress: OnProgress) -> Vec<Run> {
-    let mut variants: HashMap<Duration, Problem> = HashMap::new();
-    for Trial { problem, allowance, .. } in trials {
-        let limits = Limits { time: *allowance, ..problem.limits };
-        variants.entry(*allowance).or_insert_with(|| Problem { limits, ..(*problem).clone() });
+/// Runs trials on all cores, and tells `progress` how many of how many cases are done.
+pub fn run(judge: &Judge, trials: &[&Trial], progress: &mut dyn FnMut(usize, usize)) -> Vec<Run> {
+    let mut variants = HashMap::new();
+    let variant = |trial: &Trial| (std::ptr::from_ref(trial.problem), trial.allowance);
+    for trial in trials {
+        let limits = Limits { time: trial.allowance, ..trial.problem.limits };
+        variants.entry(variant(trial)).or_insert_with(|| Problem { limits, ..trial.problem.clone() });
     }
-    let jobs: Vec<_> = trials.iter().map(|trial| trial.job(&variants[&trial.allowance])).collect();
-    let mut runs = Vec::new();
+    // The longest runs start first, so that the cores finish together.
+    let mut order: Vec<_> = (0..trials.len()).collect();
+    order.sort_by_key(|&index| !trials[index].is_meant_to_be_slow());
+    let jobs: Vec<_> =
+        order.iter().map(|&index| trials[index].job(&variants[&variant(trials[index])])).collect();
+    let mut runs = BTreeMap::new();
     judge.judge_all(&jobs, |event| {
         match event {
             Event::Progress { done, total } => progress(done, total),
-            Event::Judged(_, outcome) => runs.push(Ok(*outcome)),
-            Event::Unavailable(_, cause) => runs.push(Err(cause)),
+            Event::Judged(job, outcome) => drop(runs.insert(order[job], Ok(*outcome))),
+            Event::Unavailable(job, cause) => drop(runs.insert(order[job], Err(cause))),
         }
         true
     });
-    runs
+    runs.into_values().collect()
 }
 
 impl<'a> Trial<'a> {
@@ -62,7 +67,7 @@ impl<'a> Trial<'a> {
             problem.cases.iter().enumerate().map(|(index, case)| (case.name.as_str(), index)).collect();
         let wanted = vec![true; problem.cases.len()];
         let mut trial = Self { problem, twins, solution, limit, allowance: limit, full, wanted, places };
-        if solution.expectation.bounds(Bound::Upper).next().is_some() {
+        if trial.is_meant_to_be_slow() {
             trial.allowance = limit.max(trial.well_past().div_f64(OVERRUN));
         } else if trial.may_have_extra_time() {
             trial.allowance = trial.well_past();
@@ -79,6 +84,10 @@ impl<'a> Trial<'a> {
 
     pub fn is_whole(&self) -> bool {
         !self.wanted.contains(&false)
+    }
+
+    fn is_meant_to_be_slow(&self) -> bool {
+        self.solution.expectation.bounds(Bound::Upper).next().is_some()
     }
 
     /// The time that a solution which is meant to be too slow should reach.
@@ -128,8 +137,7 @@ impl<'a> Trial<'a> {
 
     /// A run that is only a little too slow ends nothing: a later case may be the one that is far too slow.
     fn is_conclusive(&self, failure: &CaseResult) -> bool {
-        let is_meant_to_be_slow = self.solution.expectation.bounds(Bound::Upper).next().is_some();
-        !is_meant_to_be_slow || failure.usage.cpu <= self.limit || self.is_well_past(failure)
+        !self.is_meant_to_be_slow() || failure.usage.cpu <= self.limit || self.is_well_past(failure)
     }
 
     /// Marks the cases that this result of the case at `index` makes needless.
