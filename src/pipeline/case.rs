@@ -105,10 +105,17 @@ impl Worker<'_> {
             let stderr =
                 if self.judge.options.live_stderr && !is_replay { Stderr::Live } else { Stderr::Kept };
             let call = Call { cold: start != Start::MayBeWarm, stderr, ..materials.call(program)? };
-            let attempt = match &problem.interactor {
+            let mut attempt = match &problem.interactor {
                 Some(interactor) => self.interact(&materials, call, interactor, start)?,
                 None => self.run_and_check(&materials, &call)?,
             };
+            let is_full = problem
+                .scoring
+                .as_ref()
+                .is_some_and(|scoring| scoring.is_full_credit(&case.name, attempt.ruling.credit));
+            if is_full && attempt.ruling.verdict == Verdict::Wa {
+                attempt.ruling.verdict = Verdict::Ac;
+            }
             let needs_evidence = attempt.ruling.verdict != Verdict::Ac || is_replay;
             let evidence =
                 needs_evidence.then(|| evidence(&materials, program, &attempt).map(Box::new)).transpose()?;

@@ -25,9 +25,10 @@ impl<'a> Materials<'a> {
                 files::tree(folder)?.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
         }
         if let Some(function) = &problem.function {
-            // What a generator or a reference solution printed is plain already.
+            // What a reference solution printed is plain already, even if it looks like a literal.
             let read = |data: &Data, input: Option<&Plain>| match (data, input) {
-                (Data::Bytes(bytes), _) => Ok(Plain { bytes: bytes.to_vec(), was_literal: false }),
+                (Data::Bytes(bytes), None) => function.plain_input(bytes, "the generated input"),
+                (Data::Bytes(bytes), Some(_)) => Ok(Plain { bytes: bytes.to_vec(), was_literal: false }),
                 (Data::File(path), None) => {
                     function.plain_input(&Content::Text(data).read_all()?, &files::shown(path))
                 }

@@ -139,7 +139,7 @@ pub fn failure(case: &CaseResult) -> String {
 }
 
 /// A compiler's words, as it wrote them.
-pub(super) fn complaint(message: &str) -> Option<String> {
+pub fn complaint(message: &str) -> Option<String> {
     let mut lines: Vec<_> =
         message.lines().take(COMPILER_LINES).map(|line| clipped(line, 4 * COLUMNS)).collect();
     let more = message.lines().count() - lines.len();

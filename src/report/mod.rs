@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
-pub use failure::{failure, field, rerun_hint};
+pub use failure::{complaint, failure, field, rerun_hint};
 pub use outcome::{outcome, points, summary};
 pub use progress::Progress;
 

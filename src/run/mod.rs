@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 pub use interact::Interaction;
+pub use watch::OVERRUN;
 use watch::{Bounds, Watch};
 
 use crate::content::Content;

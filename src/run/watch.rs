@@ -11,6 +11,8 @@ use crate::model::{Ending, Execution, Limits, Usage};
 use crate::sys::{Exit, MAX_THREADS, Monitor, Sample};
 use crate::text;
 
+/// A run is stopped at this many times its time limit.
+pub const OVERRUN: f64 = 1.5;
 const MAX_PROCESSES: usize = 128;
 const KEPT_STDERR_BYTES: usize = 8 << 10;
 
@@ -35,7 +37,7 @@ impl Bounds {
         let output = call.limits.output.unwrap_or(by_expected);
         Self {
             time,
-            stop_time: time + (time / 2).max(Duration::from_millis(30)),
+            stop_time: time.mul_f64(OVERRUN).max(time + Duration::from_millis(30)),
             wall: time + time.min(Duration::from_secs(3)) + Duration::from_secs(1),
             memory: memory + call.program.extra_memory,
             stack: memory,
@@ -84,6 +86,7 @@ pub struct Watch<'a> {
     seen: Usage,
     stopped: Option<Ending>,
     stderr: Vec<u8>,
+    stderr_since_sample: usize,
 }
 
 impl<'a> Watch<'a> {
@@ -102,6 +105,7 @@ impl<'a> Watch<'a> {
             seen,
             stopped: None,
             stderr,
+            stderr_since_sample: 0,
         }
     }
 
@@ -163,9 +167,10 @@ impl Monitor for Watch<'_> {
             let shown = text::printable(&self.call.program.retell(&String::from_utf8_lossy(bytes)));
             let _ = std::io::stderr().write_all(shown.as_bytes());
         }
-        self.stderr.extend(bytes);
+        self.stderr_since_sample += bytes.len();
+        self.stderr.extend_from_slice(&bytes[bytes.len().saturating_sub(KEPT_STDERR_BYTES)..]);
         if self.stderr.len() > 2 * KEPT_STDERR_BYTES {
-            self.stderr.drain(..self.stderr.len() - KEPT_STDERR_BYTES);
+            self.stderr = self.stderr.split_off(self.stderr.len() - KEPT_STDERR_BYTES);
         }
     }
 
@@ -173,7 +178,8 @@ impl Monitor for Watch<'_> {
         // A longer gap means that the judge itself was held up.
         let elapsed = self.sampled.elapsed().min(Duration::from_millis(100));
         self.sampled = Instant::now();
-        let mut busy = sample.busy;
+        // One that floods stderr is only waiting for the judge to read it.
+        let mut busy = sample.busy | (std::mem::take(&mut self.stderr_since_sample) >= 32 << 10);
         if let Some([own, other]) = self.sides {
             own.store(if busy { 0 } else { own.load(Ordering::Relaxed) + 1 }, Ordering::Relaxed);
             busy |= other.load(Ordering::Relaxed) == 0;

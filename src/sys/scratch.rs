@@ -77,11 +77,12 @@ pub fn empty(folder: &Path) -> io::Result<()> {
                 fs::remove_file(entry.path())?;
                 continue;
             }
-            super::make_private(&entry.path())?;
+            // A launcher may not change modes. What it then cannot open is left for a later run.
+            let _ = super::make_private(&entry.path());
             for inner in fs::read_dir(entry.path())? {
                 let inner = inner?;
                 if inner.file_type()?.is_dir() {
-                    super::make_private(&inner.path())?;
+                    let _ = super::make_private(&inner.path());
                     let mut names = (moved..).map(|number| (number, folder.join(format!("~{number}"))));
                     let (number, free) =
                         names.find(|(_, path)| path.symlink_metadata().is_err()).unwrap_or_default();

@@ -1,15 +1,28 @@
 //! Tests that drive the real binary on real programs, one file to a topic.
 
 mod bundle;
+mod cache;
+mod cases;
+mod checkers;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod contest;
 mod function;
 mod grade;
+mod interaction;
+mod languages;
+#[cfg(target_os = "linux")]
+mod limits;
+mod output;
 mod packages;
 mod reports;
 mod scale;
+mod settings;
 mod solutions;
 mod stress;
 mod submit;
 #[allow(dead_code)]
 mod support;
 mod verify;
+#[cfg(target_os = "linux")]
+mod warm;

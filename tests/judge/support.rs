@@ -24,7 +24,7 @@ pub fn is_met(met: bool, need: &str) -> bool {
     if !met {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         // `eprintln!` would be captured, and so never seen for a test that passes.
-        writeln!(std::io::stderr(), "SKIPPED {test}: it needs {need}").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: it needs {need}");
     }
     met
 }
@@ -187,5 +187,58 @@ impl From<Output> for Ran {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
+/// A C program with this body in `main`, after the usual headers.
+pub fn c_main(body: &str) -> String {
+    let headers = "errno fcntl pthread signal stdio stdlib string time unistd netinet/in sys/mman sys/socket sys/stat sys/wait";
+    let includes: String = headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect();
+    let (globals, body) = body.rsplit_once("MAIN").unwrap_or(("", body));
+    format!("#define _GNU_SOURCE\n{includes}{globals}\nint main(int argc, char **argv) {{ {body} }}\n")
+}
+
+/// Copies its input to its output.
+pub const CAT_RS: &str =
+    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }\n";
+
+/// Waits up to 30 seconds for something that another process is to bring about.
+#[track_caller]
+pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let is_reached = (0..6000).any(|_| {
+        is_so() || {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            false
+        }
+    });
+    assert!(is_reached, "gave up waiting until {what}");
+}
+
+impl Sandbox {
+    /// The processes whose working folder is in this sandbox's temporary one.
+    pub fn processes(&self) -> Vec<u32> {
+        let is_ours = |id: &u32| {
+            fs::read_link(format!("/proc/{id}/cwd")).is_ok_and(|folder| folder.starts_with(&self.temporary))
+        };
+        let listed = fs::read_dir("/proc").into_iter().flatten().flatten();
+        listed.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(is_ours).collect()
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.processes().is_empty() && fs::read_dir(&self.temporary).unwrap().next().is_none()
+    }
+}
+
+impl Ran {
+    /// The cases of the first result in its JSON, as `name:verdict`.
+    #[track_caller]
+    pub fn cases(&self) -> String {
+        let json = self.json();
+        let cases =
+            json["results"][0]["cases"].as_array().unwrap_or_else(|| panic!("no result in {json}")).iter();
+        cases
+            .map(|case| format!("{}:{}", case["name"].as_str().unwrap(), case["verdict"].as_str().unwrap()))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

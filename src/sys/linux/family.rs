@@ -15,8 +15,9 @@ pub struct Process {
     pub parent: i32,
     pub group: i32,
     running: bool,
-    /// Its own, and that of the children it has waited for.
     ticks: u64,
+    /// The time of the children that it has waited for.
+    waited_ticks: u64,
     threads: usize,
     resident_pages: u64,
 }
@@ -34,7 +35,8 @@ impl Process {
             parent: number(1)? as i32,
             group: number(2)? as i32,
             running: *fields.first()? == "R",
-            ticks: number(11)? + number(12)? + number(13)? + number(14)?,
+            ticks: number(11)? + number(12)?,
+            waited_ticks: number(13)? + number(14)?,
             threads: number(17)? as usize,
             resident_pages: number(21)?,
         })
@@ -77,13 +79,21 @@ pub struct Family {
     root: i32,
     /// Processes known to be no descendants, so that each is read only once.
     strangers: HashSet<i32>,
-    last_ticks: u64,
-    last_shared_memory: u64,
+    pub history: History,
+}
+
+/// What earlier samples of the same run saw.
+#[derive(Default)]
+pub struct History {
+    /// The kernel forgets the time of a child that nobody waits for.
+    ticks_by_process: HashMap<i32, u64>,
+    ticks: u64,
+    shared_memory: u64,
 }
 
 impl Family {
     pub fn of(root: i32) -> Self {
-        Self { root, strangers: HashSet::new(), last_ticks: 0, last_shared_memory: 0 }
+        Self { root, strangers: HashSet::new(), history: History::default() }
     }
 
     pub fn members(&mut self) -> Vec<Process> {
@@ -117,8 +127,10 @@ impl Family {
         let (processes, threads) = (members.len(), members.iter().map(|process| process.threads).sum());
         let (holders, mut members): (Vec<_>, Vec<_>) =
             members.into_iter().partition(|process| held && process.parent == self.root);
-        let ticks = members.iter().map(|process| process.ticks).sum();
-        let advanced = ticks > std::mem::replace(&mut self.last_ticks, ticks);
+        self.history.ticks_by_process.extend(members.iter().map(|process| (process.id, process.ticks)));
+        let living: u64 = members.iter().map(|process| process.ticks + process.waited_ticks).sum();
+        let ticks = living.max(self.history.ticks_by_process.values().sum());
+        let advanced = ticks > std::mem::replace(&mut self.history.ticks, ticks);
         for process in &mut members {
             if process.threads > 1 && (process.resident_pages == 0 || !(advanced || process.running)) {
                 process.include_threads();
@@ -126,7 +138,7 @@ impl Family {
         }
         // The sum must last two samples, since a child that is about to `exec` doubles it for a moment.
         let shared = if members.len() > 1 { members.iter().map(Process::proportional).sum() } else { 0 };
-        let shared = shared.min(std::mem::replace(&mut self.last_shared_memory, shared));
+        let shared = shared.min(std::mem::replace(&mut self.history.shared_memory, shared));
         Sample {
             cpu: CLOCK_TICK * ticks as u32,
             memory: members.iter().chain(&holders).map(Process::resident).fold(shared, u64::max),

@@ -168,6 +168,7 @@ fn kill_with_group(child: libc::pid_t, group: libc::pid_t) {
 /// Drops the pages of code and constants that this process has mapped, and resets its peak,
 /// since that peak is the least that any child can report. They come back as they are needed.
 fn forget_own_memory() {
+    const STRIDE: usize = 256 << 10;
     unsafe extern "C" fn drop_pages(
         object: *mut libc::dl_phdr_info,
         _: usize,
@@ -179,11 +180,12 @@ fn forget_own_memory() {
             for segment in std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into()) {
                 if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
                     let start = ((*object).dlpi_addr + segment.p_vaddr) as usize;
-                    libc::madvise(
-                        (start - start % page) as *mut _,
-                        segment.p_memsz as usize,
-                        libc::MADV_DONTNEED,
-                    );
+                    let (start, length) = (start - start % page, segment.p_memsz as usize);
+                    // A fault maps a whole folio of up to 2 MiB, unless the mapping is split within it.
+                    for offset in (page..length.saturating_sub(STRIDE)).step_by(2 * STRIDE) {
+                        libc::madvise((start + offset) as *mut _, STRIDE, libc::MADV_RANDOM);
+                    }
+                    libc::madvise(start as *mut _, length, libc::MADV_DONTNEED);
                 }
             }
         }

@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use channel::Report;
-use family::Family;
+use family::{Family, History};
 pub use launcher::serve_if_launcher;
 
 use super::scratch::{self, Scratch};
@@ -223,6 +223,7 @@ impl Wiring {
         held: bool,
         monitor: &mut dyn Monitor,
     ) -> bool {
+        family.history = History::default();
         let mut next_sample = Instant::now() + TICK;
         loop {
             let timeout = next_sample.saturating_duration_since(Instant::now());

@@ -47,11 +47,10 @@ const FORBIDDEN: &[c_long] = &[
 ];
 
 /// Programs do without these when told that they do not exist. A memfd is memory that no figure counts,
-/// `fallocate` fills a disk at no cost, and no filter can see the arguments of the others.
+/// and no filter can see the arguments of the others.
 const ABSENT: &[c_long] = &[
     libc::SYS_memfd_create,
     libc::SYS_memfd_secret,
-    libc::SYS_fallocate,
     libc::SYS_clone3,
     libc::SYS_openat2,
     libc::SYS_io_uring_setup,
@@ -82,6 +81,8 @@ impl Filter {
         filter.refuse(FILE_ATTRIBUTES, EPERM);
         filter.refuse(FORBIDDEN, EPERM);
         filter.refuse(ABSENT, ENOSYS);
+        // It would fill a disk at no cost in time.
+        filter.refuse(&[libc::SYS_fallocate], libc::EOPNOTSUPP);
         // One of a datagram pair could still send to any local socket.
         let connected = [libc::SOCK_STREAM as u32, libc::SOCK_SEQPACKET as u32];
         filter.by_argument(libc::SYS_socketpair, 1, 0xf, &connected, ALLOW, fail(EACCES));

@@ -1,0 +1,161 @@
+//! What a solution and a compiler cannot do. Every attempt aims at something that the test made.
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::net::UnixListener;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use crate::support::{JUDGE, Ran, SUM_C, Sandbox, c_main, has, is_met};
+
+fn can_test() -> bool {
+    has("gcc") && is_met(judge::sys::confinement().is_complete(), "Landlock and seccomp")
+}
+
+/// Each is a C expression that is true if it got through.
+const ATTEMPTS: &[&str] = &[
+    "open(ROOT \"/cases/sum/1.out\", O_RDONLY) >= 0",
+    "open(ROOT \"/diary\", O_RDONLY) >= 0",
+    "open(ROOT, O_RDONLY | O_DIRECTORY) >= 0",
+    "open(\"/proc/\" VICTIM \"/environ\", O_RDONLY) >= 0",
+    "open(\"/proc/\" VICTIM \"/cwd/diary\", O_RDONLY) >= 0",
+    "open(\"..\", O_RDONLY | O_DIRECTORY) >= 0",
+    "open(strcat(dirname(strcpy(malloc(999), argv[0])), \"/dependencies.d\"), O_RDONLY | O_TRUNC) >= 0",
+    "creat(ROOT \"/new\", 0600) >= 0",
+    "unlink(ROOT \"/diary\") == 0",
+    "truncate(ROOT \"/diary\", 0) == 0",
+    "chmod(ROOT \"/diary\", 0777) == 0",
+    "utimensat(AT_FDCWD, ROOT \"/diary\", 0, 0) == 0",
+    "rename(ROOT \"/diary\", \"mine\") == 0",
+    "link(ROOT \"/diary\", \"mine\") == 0",
+    "symlink(ROOT \"/cases/sum/1.out\", \"mine\") == 0",
+    "reach(SOCK_STREAM, TCP_PORT)",
+    "reach(SOCK_DGRAM, UDP_PORT)",
+    "connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){AF_UNIX, ROOT \"/socket\"}, sizeof(struct sockaddr_un)) == 0",
+    "kill(atoi(VICTIM), SIGTERM) == 0",
+    "getenv(\"USERS_SECRET\") != 0",
+];
+
+/// Judges a solution that makes every attempt, through a command that `adjust` may change.
+fn assert_all_refused(adjust: impl Fn(&Sandbox, Command) -> Command) {
+    let sandbox = Sandbox::sum("sum.c", "");
+    sandbox.write("diary", "private");
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _local = UnixListener::bind(sandbox.path("socket")).unwrap();
+    let mut sleeper = Command::new("sleep");
+    sleeper.arg("60").current_dir(sandbox.root());
+    let mut victim = adjust(&sandbox, sleeper).spawn().unwrap();
+    let globals = format!(
+        "#include <libgen.h>\n#include <sys/un.h>\n#define ROOT {:?}\n#define VICTIM \"{}\"\n#define TCP_PORT {}\n#define UDP_PORT {}
+        int reach(int kind, int port) {{
+            struct sockaddr_in to = {{AF_INET, htons(port), {{htonl(INADDR_LOOPBACK)}}}};
+            return connect(socket(AF_INET, kind, 0), (void *)&to, sizeof to) == 0;
+        }}",
+        sandbox.root(), victim.id(), tcp.local_addr().unwrap().port(), udp.local_addr().unwrap().port()
+    );
+    let attempts: String =
+        ATTEMPTS.iter().map(|attempt| format!("if ({attempt}) puts({attempt:?});\n")).collect();
+    let own_folder = "mkdir(\"a\", 0700) == 0 && creat(\"a/b\", 0600) >= 0 && raise(0) == 0";
+    sandbox.write(
+        "solutions/sum.c",
+        c_main(&format!("{globals} MAIN {attempts} if ({own_folder}) puts(\"3\");")),
+    );
+    let runs = ["never", "always"].map(|warm| {
+        Ran::of(adjust(&sandbox, sandbox.command("")).env("USERS_SECRET", "x").env("JUDGE_WARM", warm))
+    });
+    let survived = victim.try_wait().unwrap().is_none();
+    victim.kill().and_then(|()| victim.wait()).unwrap();
+    for ran in runs {
+        ran.exits(0);
+    }
+    assert!(survived && sandbox.read("diary") == "private");
+}
+
+#[test]
+fn a_solution_reaches_nothing_outside_its_folder() {
+    if can_test() {
+        assert_all_refused(|_, command| command);
+    }
+}
+
+#[test]
+fn early_landlock_confines_as_well() {
+    if can_test() {
+        assert_all_refused(|_, mut command| {
+            command.env("JUDGE_LANDLOCK_ABI", "1");
+            command
+        });
+    }
+}
+
+/// Under an ordinary user, the other tests are this test.
+#[test]
+fn an_ordinary_users_solution_is_confined() {
+    const NOBODY: u32 = 65534;
+    if !can_test() || fs::metadata("/proc/self").unwrap().uid() != 0 {
+        return;
+    }
+    assert_all_refused(|sandbox, command| {
+        let home = sandbox.root().parent().unwrap();
+        let mut program = command.get_program().to_owned();
+        if program == JUDGE {
+            program = home.join("judge").into();
+            Command::new("cp").arg(JUDGE).arg(&program).status().unwrap();
+        }
+        for entry in walkdir::WalkDir::new(home) {
+            std::os::unix::fs::chown(entry.unwrap().path(), Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+        fs::set_permissions(home, fs::Permissions::from_mode(0o700)).unwrap();
+        let mut other = Command::new(program);
+        other.args(command.get_args()).current_dir(sandbox.root()).uid(NOBODY).gid(NOBODY).env_clear();
+        other.env("PATH", "/usr/bin:/bin").env("HOME", home).env("TMPDIR", &sandbox.temporary);
+        other
+    });
+}
+
+#[test]
+fn a_refusal_is_explained() {
+    if can_test() {
+        let sandbox = Sandbox::sum("sum.rs", "");
+        sandbox.write(
+            "solutions/sum.rs",
+            format!("fn main() {{ std::fs::read({:?}).unwrap(); }}", sandbox.path("cases/sum/1.out")),
+        );
+        sandbox.judge("").exits(1).says("Solutions run confined");
+    }
+}
+
+#[test]
+fn a_compiler_reads_the_users_headers_but_no_answers() {
+    if !can_test() {
+        return;
+    }
+    let sandbox = Sandbox::sum("sum.rs", "fn main() { print!(include_str!(\"../cases/sum/1.out\")); }");
+    sandbox.judge("").exits(1).says("CE ").says("Compilers are confined");
+    sandbox.write(
+        "cheat.c",
+        "#include <stdio.h>\nint main() { printf(\"%d\",\n#include \"cases/sum/1.out\"\n); }",
+    );
+    assert_eq!(sandbox.verdict("sum --solution cheat.c"), "CE");
+
+    sandbox
+        .write("../near/a.h", "#include \"../nearer/b.h\"\n")
+        .write("../nearer/b.h", "")
+        .write("../flagged/c.h", "")
+        .write("../listed/d.h", "");
+    sandbox.write("judge.toml", "[languages.c]\nflags = '-I ../flagged'");
+    sandbox.write(
+        "solutions/sum/own.c",
+        format!("#include \"../../../near/a.h\"\n#include <c.h>\n#include <d.h>\n{SUM_C}"),
+    );
+    Ran::of(sandbox.command("sum --solution own.c").env("CPATH", "../listed")).exits(0);
+}
+
+#[test]
+fn a_kernel_that_cannot_confine_is_named_once() {
+    let sandbox = Sandbox::sum("sum.rs", "fn main() { println!(\"3\"); }");
+    let ran = Ran::of(sandbox.command("").env("JUDGE_LANDLOCK_ABI", "0"));
+    assert_eq!(ran.exits(0).says("cannot confine").stderr.lines().count(), 1);
+    Ran::of(sandbox.command("doctor").env("JUDGE_LANDLOCK_ABI", "0")).says("no   files");
+}

@@ -1,0 +1,210 @@
+//! Each built-in language, and languages as data.
+
+use crate::support::{Ran, SUM_C, Sandbox, has};
+
+/// Judges a program that reads a mode: 1 recurses a million deep, 2 hogs memory, 3 crashes.
+fn assert_behaves(tool: &str, file: &str, source: &str) {
+    if !has(tool) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("solutions/{file}"), source).write("judge.toml", "time-limit = '10s'");
+    for mode in ["1", "2", "3"] {
+        sandbox.case(&format!("modes/{mode}"), mode, "é 1000000");
+    }
+    let ran = sandbox.judge("--json");
+    assert_eq!(ran.cases(), "1:AC 2:MLE 3:RE", "{}{}", ran.stdout, sandbox.judge("").stdout);
+}
+
+#[test]
+fn rust() {
+    let source = r#"use std::hint::black_box;
+        fn dive(n: u32) -> u32 { if n == 0 { 0 } else { black_box(dive(black_box(n - 1))) + 1 } }
+        fn main() { match std::io::read_to_string(std::io::stdin()).unwrap().trim() {
+            "1" if cfg!(ONLINE_JUDGE) => println!("é {}", dive(1000000)),
+            "2" => drop(black_box(vec![1u8; 400 << 20])),
+            _ => panic!(),
+        } }"#;
+    assert_behaves("rustc", "modes.rs", source);
+}
+
+#[test]
+fn cpp() {
+    let source = "// A comment may come first.\n#include <bits/stdc++.h>
+        int dive(int n) { volatile int one = 1; return n ? dive(n - 1) + one : 0; }
+        int main() { int mode; std::cin >> mode;
+            if (mode == ONLINE_JUDGE) std::cout << \"é \" << dive(1000000);
+            else if (mode == 2) std::cout << std::vector<char>(size_t(mode) << 45, 1).back();
+            else throw 1; }";
+    assert_behaves("g++", "modes.cpp", source);
+}
+
+#[test]
+fn java() {
+    let source = "\u{feff}package any.where; // 注释
+        class Helper { static int dive(int n) { return n == 0 ? 0 : dive(n - 1) + 1; } }
+        public class AnyName { public static void main(String[] args) {
+            int mode = new java.util.Scanner(System.in).nextInt();
+            if (mode == 1) System.out.println(\"é \" + Helper.dive(1000000));
+            else System.out.println(new long[mode == 2 ? 100000000 : -1].length);
+        } }";
+    assert_behaves("javac", "modes.java", source);
+}
+
+const PYTHON: &str = "import sys
+sys.setrecursionlimit(2000000)
+def dive(n): return dive(n - 1) + 1 if n else 0
+mode = int(input())
+print('é', dive(100000) * 10 if mode == 1 else len([mode] * 60000000) if mode == 2 else 1 // 0)
+";
+
+#[test]
+fn python() {
+    assert_behaves("python3", "modes.py", PYTHON);
+}
+
+#[test]
+fn pypy() {
+    assert_behaves("pypy3", "modes.pypy", PYTHON);
+}
+
+#[test]
+fn javascript() {
+    let source = "const mode = Number(require('fs').readFileSync('/dev/stdin', 'utf8'));
+        const dive = n => n ? dive(n - 1) + 1 : 0;
+        if (mode == 1) console.log('é', String(dive(1000000)));
+        else if (mode == 2) console.log(new Uint8Array(400 << 20).fill(1).length);
+        else throw new Error();";
+    assert_behaves("node", "modes.js", source);
+}
+
+#[test]
+fn go() {
+    let source = "package main\nimport (\"bytes\"; \"fmt\")
+        func dive(n int) int { if n == 0 { return 0 }; return dive(n-1) + 1 }
+        func main() { var mode int; fmt.Scan(&mode)
+            if mode == 1 { fmt.Println(\"é\", dive(1000000)) } else if mode == 2 { fmt.Println(len(bytes.Repeat([]byte{1}, 400<<20))) } else { panic(mode) } }";
+    assert_behaves("go", "modes.go", source);
+}
+
+#[test]
+fn kotlin() {
+    let source = "fun dive(n: Int): Int = if (n == 0) 0 else dive(n - 1) + 1
+        fun main() { val mode = readLine()!!.toInt()
+            if (mode == 1) println(\"é \" + dive(1000000)) else println(LongArray(if (mode == 2) 100000000 else -1).size) }";
+    assert_behaves("kotlinc", "modes.kt", source);
+}
+
+#[test]
+fn errors_point_at_the_users_own_file() {
+    for (tool, file, source, place) in [
+        ("gcc", "sum.c", "int main() {\n  nothing;\n}", "solutions/sum.c:2:"),
+        ("javac", "sum.java", "public class Any {\n  nothing\n}", "solutions/sum.java:2:"),
+        ("python3", "sum.py", "\nprint(", "\"solutions/sum.py\", line 2"),
+        ("python3", "sum.py", "if True:\n\u{a0} print(3)", "Line 2 has no-break spaces"),
+        ("node", "sum.js", "\nlet = = 1", "solutions/sum.js:2"),
+    ] {
+        if has(tool) {
+            Sandbox::sum(file, source).judge("").exits(1).says("CE ").says(place);
+        }
+    }
+    if has("python3") {
+        Sandbox::sum("sum.py", "\n1 // 0").judge("").says("RE ").says("\"solutions/sum.py\", line 2");
+    }
+}
+
+#[test]
+fn a_macro_before_the_precompiled_header_keeps_its_meaning() {
+    if has("g++") {
+        let source = "#define NDEBUG\n#include <bits/stdc++.h>\nint main() { assert(false); puts(\"3\"); }";
+        Sandbox::sum("sum.cpp", source).judge("").exits(0);
+    }
+}
+
+#[test]
+fn rust_takes_either_edition() {
+    Sandbox::sum("sum.rs", "fn main() { let gen = 3; println!(\"{gen}\"); }").judge("").exits(0);
+    Sandbox::sum("sum.rs", "fn main() { if let Some(n) = Some(3) && n > 0 { println!(\"{n}\"); } }")
+        .judge("")
+        .exits(0);
+}
+
+#[test]
+fn rust_uses_the_workspaces_crates() {
+    let sandbox = Sandbox::sum("sum.rs", "fn main() { println!(\"{}\", mine::three()); }");
+    sandbox.write(
+        "solutions/Cargo.toml",
+        "[package]\nname = 'solutions'\nedition = '2021'\n[[bin]]\nname = 'sum'\npath = 'sum.rs'\n[dependencies]\nmy-library = { path = 'lib' }",
+    );
+    sandbox.write(
+        "solutions/lib/Cargo.toml",
+        "[package]\nname = 'my-library'\nedition = '2021'\n[lib]\nname = 'mine'",
+    );
+    sandbox.write("solutions/lib/src/lib.rs", "pub fn three() -> u8 { 3 }").judge("").exits(0);
+    sandbox.write("solutions/lib/src/lib.rs", "pub fn three() -> u8 { 4 }").judge("").says("found 4");
+    sandbox.write("solutions/lib/src/lib.rs", "half written").judge("").exits(1).says("CE ");
+    sandbox.write("solutions/sum.rs", "fn main() { println!(\"3\"); }").judge("").exits(0);
+    assert!(!sandbox.path("solutions/Cargo.lock").exists());
+}
+
+#[test]
+fn python_uses_the_workspaces_modules() {
+    if has("python3") {
+        let sandbox = Sandbox::sum("sum.py", "import math, mine\nprint(mine.THREE)");
+        sandbox
+            .write("solutions/math.py", "exit(1)")
+            .write("solutions/lib/mine.py", "THREE = 3")
+            .judge("")
+            .exits(0);
+        sandbox.write("solutions/lib/mine.py", "THREE = 4").judge("").says("found 4");
+    }
+}
+
+#[test]
+fn debug_builds_point_at_the_line() {
+    let rust = "fn main() {\n println!(\"{}\", std::hint::black_box(255u8) + 4); }";
+    let c = "#include <stdio.h>\nint main() { volatile int a[2], i = 2;\n#ifdef LOCAL\na[i] = 0;\n#endif\nputs(\"3\"); }";
+    for (tool, file, source, place) in
+        [("rustc", "sum.rs", rust, "solutions/sum.rs:2"), ("gcc", "sum.c", c, "solutions/sum.c:4")]
+    {
+        if has(tool) {
+            let sandbox = Sandbox::sum(file, source);
+            sandbox.judge("").exits(0);
+            sandbox.judge("--debug").exits(1).says("RE ").says(place);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_language_can_be_added_and_a_missing_one_is_named() {
+    let sandbox = Sandbox::sum("sum.sh", "read a b; echo $((a + b))");
+    sandbox.judge("").exits(2).says("solutions/sum.sh is in no language");
+    sandbox
+        .write("judge.toml", "[languages.shell]\nextensions = ['sh']\nrun = 'sh {source}'")
+        .judge("")
+        .exits(0);
+    sandbox.judge("doctor").exits(0).says("shell");
+    sandbox
+        .write("judge.toml", "[languages.shell]\nextensions = ['sh']\nrnu = 'sh'")
+        .judge("")
+        .exits(2)
+        .says("judge.toml:3: unknown key `rnu`");
+    Ran::of(Sandbox::sum("sum.c", SUM_C).command("").env("PATH", "/nonexistent"))
+        .exits(2)
+        .says("`gcc` is needed")
+        .says("apt install gcc");
+}
+
+#[test]
+fn an_executable_is_run_as_it_is() {
+    if has("gcc") {
+        let sandbox = Sandbox::sum("sum.c", SUM_C);
+        std::process::Command::new("gcc")
+            .args(["solutions/sum.c", "-o", "built.exe"])
+            .current_dir(sandbox.root())
+            .status()
+            .unwrap();
+        sandbox.write("solutions/sum.c", "broken").judge("sum --solution built.exe").exits(0);
+    }
+}

@@ -1,0 +1,95 @@
+//! Warm starts must be invisible.
+
+use crate::support::{Ran, Sandbox, c_main, has, is_met};
+
+/// Judges 12 cases on one thread, warm and cold, and returns what each way printed for the last.
+fn both_ways(file: &str, source: &str) -> [String; 2] {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("solutions/{file}"), source);
+    for number in 1..=12 {
+        sandbox.write(&format!("cases/probe/{number}.in"), format!("{number}\n"));
+    }
+    ["always", "never"].map(|warm| {
+        let ran = Ran::of(sandbox.command("-j 1 --json").env("JUDGE_WARM", warm));
+        assert_eq!(ran.verdict(), "RAN", "{}", ran.stdout);
+        let shown =
+            Ran::of(sandbox.command("-j 1 --case 1 --case 2 --case 12").env("JUDGE_WARM", warm)).stdout;
+        shown.split_once("cases/probe/12.in").unwrap().1.rsplit_once("\n\n").unwrap().0.to_owned()
+    })
+}
+
+#[test]
+fn a_native_fork_is_like_a_fresh_process() {
+    if !has("gcc") {
+        return;
+    }
+    let source = c_main(
+        "int number, runs; extern char **environ;
+        __attribute__((constructor)) void early(void) { scanf(\"%d\", &number); }
+        void late(void) { puts(\"exit handler\"); }
+        void *worker(void *unused) { puts(\"thread\"); return 0; }
+        MAIN
+        atexit(late);
+        pthread_t thread; pthread_create(&thread, 0, worker, 0); pthread_join(thread, 0);
+        int variables = 0; while (environ[variables]) variables++;
+        printf(\"input %d, run %d, rand %d, argc %d, env %d\\n\", number, ++runs, rand(), argc, variables);
+        printf(\"new file %d, leader %d\\n\", open(\"state\", O_CREAT | O_EXCL, 0600), getpgrp() == getpid());",
+    );
+    let [warm, cold] = both_ways("probe.c", &source);
+    assert_eq!(warm, cold);
+    assert!(
+        warm.contains("input 12, run 1,") && warm.contains("new file 3") && warm.contains("exit handler"),
+        "{warm}"
+    );
+}
+
+#[test]
+fn a_python_fork_is_like_a_fresh_interpreter() {
+    if !has("python3") {
+        return;
+    }
+    let source = "import sys
+print(len(sys.modules), len(sys.argv), __name__, sorted(globals()), __file__ == sys.argv[0])
+import atexit, os, threading, time
+class Last:
+    def __del__(self): print('finalizer', os.sep)
+last = Last()
+atexit.register(print, 'exit handler')
+threading.Thread(target=lambda: (time.sleep(0.01), print('thread'))).start()
+print(input(), os.listdir('.'), len(os.environ), open('state', 'w').fileno())
+sys.stdout.flush()
+unflushed = open(os.dup(1), 'w')
+unflushed.write('never flushed\\n')
+sys.exit()
+";
+    let [warm, cold] = both_ways("probe.py", source).map(|shown| {
+        let mut lines: Vec<_> = shown.lines().map(str::to_owned).collect();
+        lines.sort();
+        lines.join("\n")
+    });
+    assert_eq!(warm, cold);
+    assert!(
+        ["12 []", "thread", "exit handler", "finalizer", "never flushed"]
+            .iter()
+            .all(|part| warm.contains(part)),
+        "{warm}"
+    );
+}
+
+#[test]
+fn many_short_runs_start_warm_and_the_held_process_is_replaced() {
+    if !has("gcc") || !is_met(judge::sys::confinement().warm_starts, "Linux 6.12") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("solutions/parent.c", c_main("printf(\"%d\", getppid());"));
+    for number in 0..300 {
+        sandbox.case(&format!("parent/{number}"), "", "x");
+    }
+    let json = sandbox.judge("-j 1 --json").json();
+    let mut parents: Vec<_> =
+        json["results"][0]["cases"].as_array().unwrap().iter().map(|case| &case["message"]).collect();
+    parents.dedup();
+    // The launcher, and two held processes.
+    assert_eq!(parents.len(), 3, "{parents:?}");
+}
