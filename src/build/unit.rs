@@ -99,7 +99,9 @@ impl Unit {
             return vec![self.entry.clone()];
         }
         let is_source = |name: &&String| {
-            **name == self.entry || language.extensions.contains(&files::extension(Path::new(name)))
+            **name == self.entry
+                || language.extensions.contains(&files::extension(Path::new(name)))
+                || language.family == Family::Python && name.ends_with(".py")
         };
         // A leading dash would make a flag of a name.
         self.copies

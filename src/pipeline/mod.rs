@@ -18,7 +18,7 @@ use crate::content::Content;
 use crate::discover::Workspace;
 use crate::model::{Data, Execution, Problem, Program, ProgramId, Source};
 use crate::run::{Call, Cancel, Executor};
-use crate::{files, sys};
+use crate::{files, packages, sys};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -98,6 +98,7 @@ impl Judge {
 impl Worker<'_> {
     /// Builds a solution, with the problem's driver if it is a class.
     pub fn build(&mut self, problem: &Problem, source: &Source) -> Result<Program, BuildError> {
+        let source = &packages::as_submitted(problem, source, self.judge.builder.cache().root())?;
         self.judge.builder.build(&mut self.executor, source, Some(problem), self.judge.options.mode)
     }
 

@@ -57,8 +57,8 @@ __attribute__((constructor)) static void hold(void) {
         pid_t child = fork();
         if (child < 0) give_up();
         if (child == 0) {
-            /* With a session and a signal scope of its own, it cannot harm its holder. */
-            if (syscall(SYS_setsid) < 0 || syscall(SYS_landlock_restrict_self, SIGNAL_SCOPE, 0L) < 0) {
+            /* With a group and a signal scope of its own, it cannot harm its holder. */
+            if (syscall(SYS_setpgid, 0L, 0L) < 0 || syscall(SYS_landlock_restrict_self, SIGNAL_SCOPE, 0L) < 0) {
                 syscall(SYS_kill, syscall(SYS_getppid), SIGKILL);
                 give_up();
             }

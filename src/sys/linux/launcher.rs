@@ -156,9 +156,9 @@ fn end_descendants(report: &mut Report) {
 
 fn kill_with_group(child: libc::pid_t, group: libc::pid_t) {
     // SAFETY: an id cannot be reused while its child is unreaped, and every child's group
-    // lies in a session that a program of this launcher began.
+    // lies in a session that this launcher or one of its programs began.
     unsafe {
-        if group > 1 {
+        if group > 1 && group != libc::getpgrp() {
             libc::kill(-group, libc::SIGKILL);
         }
         libc::kill(child, libc::SIGKILL);

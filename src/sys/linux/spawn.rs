@@ -17,6 +17,7 @@ pub struct Plan {
     limits: [(c_int, libc::rlimit); 4],
     ruleset: Option<OwnedFd>,
     filters: Vec<Filter>,
+    has_scoped_signals: bool,
     user: Option<libc::uid_t>,
 }
 
@@ -61,6 +62,7 @@ impl Plan {
             ],
             ruleset: landlock::ruleset(launch, folder)?,
             filters,
+            has_scoped_signals: landlock::scopes_signals(),
             user,
         })
     }
@@ -88,7 +90,8 @@ impl Plan {
     fn become_program(&self, descriptors: &[OwnedFd]) -> io::Result<()> {
         // SAFETY: these are bare system calls on memory that the plan owns. None allocates or takes a lock.
         unsafe {
-            checked(libc::setsid())?;
+            // A session costs more than a group, and is needed only to keep it from joining the launcher's.
+            checked(if self.has_scoped_signals { libc::setpgid(0, 0) } else { libc::setsid() })?;
             for (resource, limit) in &self.limits {
                 checked(libc::setrlimit(*resource as _, limit))?;
             }
