@@ -116,6 +116,15 @@ impl Recipe<'_> {
                 "{include}",
                 (!unit.copies.is_empty()).then(|| ".".to_owned()).into_iter().chain(includes).collect(),
             ),
+            (
+                "{stack_flag}",
+                tools
+                    .iter()
+                    .take(1)
+                    .filter_map(|(_, tool)| sys::stack_flag(&tool.path))
+                    .map(str::to_owned)
+                    .collect(),
+            ),
             ("{dependencies}", vec![DEPENDENCIES.to_owned()]),
             ("{class}", vec![unit.class.clone()]),
             ("{home}", std::env::home_dir().iter().map(|home| string(home)).collect()),

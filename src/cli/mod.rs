@@ -79,6 +79,7 @@ impl Command {
 
 pub fn main() -> ExitCode {
     sys::serve_if_launcher();
+    completions::answer_if_asked();
     let cli = Cli::parse();
     let wants_json = std::env::args_os().any(|argument| argument == "--json");
     if wants_json {

@@ -8,4 +8,4 @@ mod workspace;
 pub use cases::{find_cases, pair_cases};
 pub use select::{Request, Selection, check_case_names, chosen_cases};
 pub use settings::{Settings, Template};
-pub use workspace::Workspace;
+pub use workspace::{Workspace, problem_name};

@@ -23,7 +23,7 @@ pub struct Workspace {
 }
 
 /// The problem that a file or folder is named after.
-pub(super) fn problem_name(path: &Path) -> String {
+pub fn problem_name(path: &Path) -> String {
     if path.is_dir() { files::name(path) } else { files::stem(path) }
 }
 

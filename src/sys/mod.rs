@@ -10,11 +10,19 @@ mod scratch;
 
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(not(target_os = "linux"))]
+mod portable;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -22,9 +30,19 @@ use serde::{Deserialize, Serialize};
 pub use desktop::{copy_to_clipboard, open_in_browser, tls_config};
 #[cfg(target_os = "linux")]
 pub use linux::{Runner, anonymous_file, confinement, serve_if_launcher};
+#[cfg(target_os = "macos")]
+use macos as processes;
+#[cfg(not(target_os = "linux"))]
+pub use portable::{Runner, anonymous_file, confinement, serve_if_launcher};
 pub use scratch::clear_abandoned_folders;
 #[cfg(unix)]
 pub use unix::*;
+#[cfg(windows)]
+use windows::job as processes;
+#[cfg(windows)]
+pub use windows::*;
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Whether users of this system can expect confinement, and so should hear when there is none.
 pub const SHOULD_CONFINE: bool = cfg!(target_os = "linux");

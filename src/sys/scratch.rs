@@ -12,7 +12,7 @@ const LOCK: &str = "lock";
 pub struct Scratch {
     root: PathBuf,
     work: PathBuf,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl Scratch {
@@ -27,7 +27,7 @@ impl Scratch {
         fs::rename(pending, root.path().join(LOCK))?;
         let work = root.path().join("work");
         fs::create_dir(&work)?;
-        Ok(Self { root: root.keep(), work, _lock: lock })
+        Ok(Self { root: root.keep(), work, lock: Some(lock) })
     }
 
     pub fn work(&self) -> &Path {
@@ -37,6 +37,8 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
+        // Windows removes no folder that has an open file.
+        self.lock.take();
         remove(&self.root);
     }
 }
@@ -101,6 +103,7 @@ pub fn empty(folder: &Path) -> io::Result<()> {
 }
 
 /// Whether this is the working folder of a `Scratch`, and so safe to remove.
+#[cfg(target_os = "linux")]
 pub fn is_work_folder(folder: &Path) -> bool {
     folder.ends_with("work")
         && folder.parent().is_some_and(|root| crate::files::name(root).starts_with(PREFIX))

@@ -7,18 +7,24 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+
+use super::INTERRUPTED;
 
 /// Variables without which no program works on this system.
 pub const ESSENTIAL_VARIABLES: &[&str] = &["LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR"];
 
 pub const SYSTEM_PATH: &[&str] = &["/usr/local/bin", "/usr/bin", "/bin"];
 
+/// What makes a linker give the main thread 512 MiB of stack, where no limit can. The memory limit still bounds its use.
+pub fn stack_flag(_compiler: &Path) -> Option<&'static str> {
+    cfg!(target_os = "macos").then_some("-Wl,-stack_size,0x20000000")
+}
+
 /// Makes the first Ctrl-C set the returned flag. A second one ends the judge at once.
 pub fn catch_interrupt() -> Arc<AtomicBool> {
-    static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
     // It is made here, since the handler may not allocate.
     let flag = INTERRUPTED.clone();
     extern "C" fn note(signal: libc::c_int) {
@@ -55,9 +61,7 @@ pub fn disk_is_full(folder: &Path) -> bool {
         let mut disk: libc::statvfs = std::mem::zeroed();
         (libc::statvfs(path.as_ptr(), &mut disk) == 0).then_some(disk)
     };
-    disk.is_some_and(|disk| {
-        disk.f_blocks > 0 && u128::from(disk.f_bavail) * u128::from(disk.f_frsize) < 1 << 20
-    })
+    disk.is_some_and(|disk| disk.f_blocks > 0 && (disk.f_bavail as u128 * disk.f_frsize as u128) < 1 << 20)
 }
 
 /// Gives the owner every right to a file or folder, and others none.
@@ -125,4 +129,13 @@ pub(super) fn decode_status(status: libc::c_int) -> Result<i32, String> {
 /// Turns a C call's -1 into its error.
 pub(super) fn checked<T: From<i8> + PartialEq>(result: T) -> io::Result<T> {
     if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
+}
+
+/// A limit of `wanted`, or as near as the system allows. Unless it is `firm`, the program may raise it.
+pub(super) fn limit(resource: libc::c_int, wanted: u64, firm: bool) -> (libc::c_int, libc::rlimit) {
+    let mut current = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call only fills in `current`.
+    unsafe { libc::getrlimit(resource as _, &mut current) };
+    let rlim_cur = current.rlim_max.min(wanted as _);
+    (resource, libc::rlimit { rlim_cur, rlim_max: if firm { rlim_cur } else { current.rlim_max } })
 }

@@ -7,7 +7,7 @@ use std::{fs, io, mem, ptr};
 
 use super::landlock;
 use super::seccomp::{self, Filter};
-use crate::sys::unix::checked;
+use crate::sys::unix::{checked, limit};
 use crate::sys::{Launch, MAX_THREADS};
 
 /// A launch with everything worked out, since the child may not allocate.
@@ -113,15 +113,6 @@ impl Plan {
             checked(libc::execve(arguments[0], arguments.as_ptr(), environment.as_ptr())).map(drop)
         }
     }
-}
-
-/// A limit of `wanted`, or as near as the system allows. Unless it is `firm`, the program may raise it.
-fn limit(resource: c_int, wanted: u64, firm: bool) -> (c_int, libc::rlimit) {
-    let mut current = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: the call only fills in `current`.
-    unsafe { libc::getrlimit(resource as _, &mut current) };
-    let rlim_cur = current.rlim_max.min(wanted as _);
-    (resource, libc::rlimit { rlim_cur, rlim_max: if firm { rlim_cur } else { current.rlim_max } })
 }
 
 fn threads_on_machine() -> u64 {
