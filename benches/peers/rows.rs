@@ -1,0 +1,215 @@
+//! What is timed, against whom, and with what goal. A goal is held against the second contender.
+
+use crate::floors;
+use crate::measure::Goal::{self, Faster, Within};
+use crate::measure::{Contender, Place, Row};
+use crate::workloads as make;
+
+fn contender(name: &'static str, command: impl Into<String>, says: &'static str) -> Contender {
+    Contender { name, command: command.into(), says }
+}
+
+fn row<const N: usize>(
+    work: &'static str,
+    goal: Goal,
+    prepare: fn(&Place),
+    contenders: [Contender; N],
+) -> Row {
+    Row { work, goal, prepare, edited: &[], contenders: contenders.into() }
+}
+
+fn same_line(number: u64) -> [String; 2] {
+    [(); 2].map(|()| format!("{number:09}\n"))
+}
+
+pub fn all() -> Vec<Row> {
+    let judge = || contender("judge", "judge", "1 accepted");
+    let toster = |program: &str, says| contender("toster", format!("toster --io cases/a {program}"), says);
+    let oj = |flags: &str| {
+        contender("oj", format!("oj test -j 2 -d cases/a --no-print-input {flags}"), "test success")
+    };
+    let compete = || contender("cargo-compete", "cargo-compete compete test a", "Accepted");
+    let starts =
+        |arguments: &str| contender("bare starts", floors::command(&format!("--starts {arguments}")), "");
+    let cmp = || {
+        contender("`cat` and `cmp`", "sh -c 'for f in cases/a/*.in; do cat $f | cmp - ${f%in}out; done'", "")
+    };
+    let stress = |reference: &str, runs: u32| {
+        contender(
+            "judge",
+            format!("judge stress a --seed 1 --runs {runs} --reference {reference} --json"),
+            "\"failure\":null",
+        )
+    };
+    let stressed = |reference: &str, runs: u32| {
+        contender(
+            "stressed",
+            format!("stressed --no-progress -n {runs} -s ./generator -c {reference} ./a.static"),
+            "passed",
+        )
+    };
+    let cpast = |reference: &str, runs: u32| {
+        contender(
+            "cpast",
+            format!("cpast test -c {reference} -t solutions/a.cpp -g 'N[0,999999] N[0,999999]' -i {runs}"),
+            "Test case generation & matching done",
+        )
+    };
+    vec![
+        row(
+            "1,000 tiny cases, C++",
+            Faster(2.0),
+            |place| make::cpp_sums(place, 1000),
+            [judge(), toster("./a.static", "1000 correct"), oj("-c ./a.static"), starts("./a.static 1000")],
+        ),
+        row(
+            "1,000 tiny cases, Rust",
+            Faster(2.0),
+            |place| make::rust_sums(place, 1000),
+            [judge(), compete()],
+        ),
+        row(
+            "1,000 tiny cases, Python",
+            Faster(2.0),
+            |place| make::python_sums(place, 1000),
+            [judge(), toster("./a.script", "1000 correct")],
+        ),
+        row(
+            "1,000 tiny cases, cold starts only",
+            Within(1.15),
+            |place| make::cpp_sums(place, 1000),
+            [contender("judge", "env JUDGE_WARM=never judge", "1 accepted"), starts("./a.dynamic 1000")],
+        ),
+        row(
+            "3 samples, source unchanged",
+            Faster(10.0),
+            |place| make::rust_sums(place, 3),
+            [judge(), compete()],
+        ),
+        row(
+            "10 cases of 20 MB output",
+            Faster(8.0),
+            |place| make::copied(place, 10, 2_000_000, same_line),
+            [judge(), oj("-c ./a.static"), toster("./a.static", "10 correct"), cmp()],
+        ),
+        row(
+            "10 cases of a million floats, 1e-6",
+            Faster(15.0),
+            |place| {
+                make::copied(place, 10, 1_000_000, |number| {
+                    [format!("{:.7}\n", number as f64 / 997.0), format!("{:.9}\n", number as f64 / 997.0)]
+                });
+                place.write("cases/a/problem.toml", "tolerance = 1e-6");
+            },
+            [judge(), oj("-c ./a.static -e 1e-6")],
+        ),
+        row(
+            "A million lines, all wrong",
+            Faster(10.0),
+            |place| {
+                make::copied(place, 1, 1_000_000, |number| {
+                    [format!("{number}\n"), format!("{}\n", number + 1)]
+                })
+            },
+            [contender("judge", "judge", "1 failed"), toster("./a.static", "1 wrong answer")],
+        ),
+        row(
+            "Stress, C++ against C++, 5,000 runs",
+            Faster(4.0),
+            make::stress,
+            [stress("reference.cpp", 5000), stressed("./a.static", 5000), cpast("reference.cpp", 5000)],
+        ),
+        row(
+            "Stress, C++ against Python, 1,000 runs",
+            Faster(10.0),
+            make::stress,
+            [stress("reference.py", 1000), cpast("reference.py", 1000), stressed("./a.script", 1000)],
+        ),
+        Row {
+            edited: &["solutions/a.cpp"],
+            ..row(
+                "Edit to verdict, C++ with `bits/stdc++.h`",
+                Faster(5.0),
+                |place| make::cpp_sums(place, 3),
+                [
+                    judge(),
+                    toster("solutions/a.cpp", "3 correct"),
+                    contender("`g++ -O2`", "g++ -O2 solutions/a.cpp", ""),
+                ],
+            )
+        },
+        Row {
+            edited: &["solutions/a.rs"],
+            ..row(
+                "Edit to verdict, Rust",
+                Within(1.1),
+                |place| make::rust_sums(place, 3),
+                [judge(), contender("`rustc -O`", "rustc -O solutions/a.rs", ""), compete()],
+            )
+        },
+        Row {
+            edited: &["solutions/Main.java"],
+            ..row(
+                "Edit to verdict, Java",
+                Goal::None,
+                make::java_sums,
+                [
+                    judge(),
+                    contender(
+                        "`javac` and `java`",
+                        "sh -c 'javac -d . solutions/Main.java && for f in cases/main/*.in; do java Main < $f; done'",
+                        "",
+                    ),
+                ],
+            )
+        },
+        row(
+            "100,000 exchanges with an interactor",
+            Within(1.3),
+            make::interactive,
+            [judge(), contender("two pipes", floors::command("--pipes ./talk ./a.dynamic"), "")],
+        ),
+        row(
+            "A checker on each of 1,000 cases",
+            Faster(2.0),
+            make::with_checker,
+            [judge(), oj("-c ./a.static --judge-command ./check")],
+        ),
+        row(
+            "10,000 tiny cases",
+            Faster(2.0),
+            |place| make::cpp_sums(place, 10_000),
+            [judge(), toster("./a.static", "10000 correct")],
+        ),
+        row(
+            "1,000 problems of 3 cases",
+            Goal::None,
+            |place| make::many_problems(place, 1000),
+            [contender("judge", "judge", "1000 accepted")],
+        ),
+        row(
+            "One case of 200 MB",
+            Goal::None,
+            |place| make::copied(place, 1, 20_000_000, same_line),
+            [judge(), cmp()],
+        ),
+        row(
+            "One line of 100 MB",
+            Goal::None,
+            |place| make::copied(place, 1, 10_000_000, |number| [(); 2].map(|()| format!("{number:09} "))),
+            [judge(), cmp()],
+        ),
+        row(
+            "10 cases of 20 MB, saved with CRLF",
+            Faster(8.0),
+            |place| make::copied(place, 10, 2_000_000, |number| [(); 2].map(|()| format!("{number:08}\r\n"))),
+            [judge(), oj("-c ./a.static")],
+        ),
+        row(
+            "Grade 200 Python files on 20 cases",
+            Goal::None,
+            make::class,
+            [contender("judge", "sh -c 'rm -rf results; judge grade class --out results'", "author-199")],
+        ),
+    ]
+}
