@@ -13,7 +13,7 @@ pub struct Span {
     pub high: i128,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Number(i128),
     /// The latest value of the field with this index.

@@ -1,19 +1,35 @@
 //! `input.spec`: the format of a problem's input, from which inputs are checked, made and shrunk.
-#![allow(dead_code)]
+//!
+//! `parse` gives the nodes and fields of `tree`. `read` holds an input to them and finds its parts.
+//! `write` makes a legal input, from `dice` (see `generate`) or from edited parts (see `shrink`).
 
 mod column;
+mod cut;
+mod dice;
+mod domain;
+mod edges;
 mod expr;
+mod generate;
 mod graph;
+mod infer;
 mod parse;
+mod random;
 mod read;
+mod shrink;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod tree;
+mod write;
 
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 
 use crate::{files, text};
+pub use dice::Shape;
+pub use generate::{Generated, Tier};
+pub use shrink::Oracle;
 use tree::{Field, Mistake, Node};
 
 const MOST_SOURCE_BYTES: usize = 64 << 10;
@@ -37,6 +53,13 @@ impl Spec {
         ensure!(source.len() <= MOST_SOURCE_BYTES, "{name} is larger than the limit of 64 KiB for a spec");
         let (body, fields) = parse::parse(source).map_err(|mistake| explain(name, source, &mistake))?;
         Ok(Self { name: name.to_owned(), source: source.to_owned(), body, fields })
+    }
+
+    /// The name of the count with the greatest bound, such as `n`.
+    pub fn size_name(&self) -> &str {
+        let sizes = self.fields.iter().rev().filter(|field| field.is_size() || self.fields.len() == 1);
+        let largest = sizes.max_by_key(|field| field.span.high).filter(|field| !field.name.contains(' '));
+        largest.map(|field| field.name.as_str()).filter(|name| !name.is_empty()).unwrap_or("n")
     }
 
     /// The error names the line of the input and the bound that it breaks.

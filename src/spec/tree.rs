@@ -32,6 +32,7 @@ pub enum Node {
 
 #[derive(Clone, Debug, Default)]
 pub struct Field {
+    /// Empty for the number of a row.
     pub name: String,
     pub place: Place,
     /// The allowed values, as the spec writes them.

@@ -6,12 +6,14 @@ use serde::Serialize;
 
 use crate::model::Verdict;
 
-/// What `--json` prints, less the version.
-#[derive(Clone, Debug, Default, Serialize)]
+/// What `--json` prints.
+#[derive(Clone, Debug, Serialize)]
 pub struct Summary {
+    pub version: u8,
     /// The runs up to and including the one that failed.
     pub runs: u64,
     pub failure: Option<Failure>,
+    pub errors: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -23,9 +25,17 @@ pub struct Failure {
     pub expected: Option<String>,
     pub actual: String,
     pub message: String,
-    /// Where the input is saved.
-    pub case: PathBuf,
+    /// Where the input is saved. A compile error has no input.
+    pub case: Option<PathBuf>,
     pub unchecked: Option<Unchecked>,
+}
+
+impl Failure {
+    /// One that is not yet tied to an input.
+    pub fn new(verdict: Verdict, message: String) -> Self {
+        let (seed, input, expected, actual, case, unchecked) = Default::default();
+        Self { verdict, seed, input, expected, actual, message, case, unchecked }
+    }
 }
 
 /// A smaller failing input that nothing could check, and that is therefore no case.

@@ -78,7 +78,9 @@ impl<'a> Parser<'a> {
         let has_column = field.has_column();
         let whole_grid = lengths.len() == 2 && field.order.is_none();
         let id = self.add_field(field)?;
-        if has_column {
+        if self.fields[id].sum.is_some() && self.fields[id].span.low < 0 {
+            return Err(name.place.mistake("`sum` is for values that cannot be negative"));
+        } else if has_column {
             self.add_column(id, usize::from(whole_grid))?;
         }
         self.define(name, lengths.is_empty().then_some(id))?;
@@ -129,6 +131,8 @@ impl<'a> Parser<'a> {
                 (word_text, _) => {
                     return Err(word.place.mistake(if OPTIONS.contains(&word_text) {
                         format!("`{word_text}` does not apply here")
+                    } else if matches!(self.tokens.peek().text, "=" | "[") {
+                        format!("`{word_text}` starts a new item, so it needs a `,` before it")
                     } else {
                         format!("`{word_text}` is not an option{}", text::suggestion(word_text, OPTIONS))
                     }));
