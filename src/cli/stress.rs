@@ -337,7 +337,7 @@ fn source(path: &Path) -> Result<Source> {
 }
 
 /// A line that is redrawn as work goes on. It appears only on a terminal, and only after a moment.
-pub struct StatusLine {
+pub(super) struct StatusLine {
     bar: ProgressBar,
     started: Instant,
 }

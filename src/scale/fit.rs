@@ -55,8 +55,10 @@ pub fn fit(points: &[Point]) -> Option<Curve> {
 mod tests {
     use super::*;
 
+    type Cost = fn(f64) -> f64;
+
     /// Doubling sizes up to 2^17, where the work takes `top` ms, with 8% of noise.
-    fn points(start_up: f64, top: f64, cost: fn(f64) -> f64) -> Vec<Point> {
+    fn points(start_up: f64, top: f64, cost: Cost) -> Vec<Point> {
         let point = |bits: usize| {
             let work = top * cost((1u32 << bits).into()) / cost((1 << 17).into());
             let cpu_ms = (start_up + work) * [1.0, 1.08, 1.02, 1.05][bits % 4];
@@ -67,7 +69,7 @@ mod tests {
 
     #[test]
     fn finds_the_exponent_behind_start_up_and_noise() {
-        let costs: [(f64, fn(f64) -> f64); 5] = [
+        let costs: [(f64, Cost); 5] = [
             (0.5, f64::sqrt),
             (1.0, |n| n),
             (1.0, |n| n * n.log2()),
