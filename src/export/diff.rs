@@ -120,16 +120,12 @@ fn pieces(line: &str, other: Option<&str>) -> Vec<Piece> {
     if skipped > 0 {
         push("…", false);
     }
-    let (words, other_words) = (words(shown), words(other));
     let mut rest = shown;
-    for run in align(&words, &other_words) {
-        let lone = run.left.len() == 1;
-        for word in &words[run.left] {
-            let telling = (lone && !run.same) || (!cut && rest.trim_start_matches(BLANKS).is_empty());
-            let visible = text::printable(word).replace('\t', "→");
-            push(&if telling { visible.replace(' ', "·") } else { visible }, !run.same);
-            rest = &rest[word.len()..];
-        }
+    for (word, changed) in flagged_words(shown, other) {
+        let is_trailing = !cut && rest.trim_start_matches(BLANKS).is_empty();
+        let visible = text::printable(word).replace('\t', "→");
+        push(&if changed || is_trailing { visible.replace(' ', "·") } else { visible }, changed);
+        rest = &rest[word.len()..];
     }
     if cut {
         push("…", false);
@@ -144,6 +140,20 @@ fn window(line: &str, skipped: usize) -> (&str, bool) {
     let offset = |count| line.char_indices().nth(count).map_or(line.len(), |(offset, _)| offset);
     let end = offset(skipped + WIDTH);
     (&line[offset(skipped)..end], end < line.len())
+}
+
+/// The spaces between words would all match one another, so they are compared only when the words agree.
+fn flagged_words<'a>(line: &'a str, other: &'a str) -> Vec<(&'a str, bool)> {
+    let is_word = |word: &&str| !word.trim().is_empty();
+    let both = [words(line), words(other)];
+    let bare = both.clone().map(|words| Vec::from_iter(words.into_iter().filter(is_word)));
+    let spaces_count = bare[0] == bare[1];
+    let [own, others] = if spaces_count { &both } else { &bare };
+    let mut changes = align(own, others).into_iter().flat_map(|run| run.left.map(move |_| !run.same));
+    both[0]
+        .iter()
+        .map(|word| (*word, (spaces_count || is_word(word)) && changes.next() == Some(true)))
+        .collect()
 }
 
 /// Words and the space between them. A long word, such as the row of a grid, goes by its characters.
@@ -195,6 +205,7 @@ mod tests {
     #[test]
     fn pairs_by_place_unless_a_shift_explains_more() {
         assert_eq!(drawn("Y\nN\nN\n", "N\nN\nN\n"), ["7-[Y]", "7+[N]", "8 N", "9 N"]);
+        assert_eq!(drawn("0 0 0 1 2 3\n", "0 1 2 3 4 5\n"), ["7-0 [0] [0] 1 2 3", "7+0 1 2 3 [4] [5]"]);
         assert_eq!(drawn("1\n2\n3\n", "2\n3\n"), ["7-[1]", "7 2", "8 3"]);
     }
 

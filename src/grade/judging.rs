@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Grading;
 use super::key::Key;
 use super::store::{Record, Stop, Timed};
-use super::{Grading, source};
 use crate::files::shown;
-use crate::model::{Outcome, Verdict};
+use crate::model::{Outcome, Source, Verdict};
 use crate::pipeline::{Event, Job};
 use crate::report::Progress;
 use crate::sys;
@@ -52,8 +52,7 @@ impl Grading<'_> {
         mut tell: impl FnMut(Option<(usize, Outcome)>) -> Result<()>,
     ) -> Result<()> {
         let problem_of = |task| &self.problems[self.submission_of(task).problem];
-        let sources: Vec<_> =
-            tasks.iter().map(|&task| source(problem_of(task), self.submission_of(task))).collect();
+        let sources: Vec<_> = tasks.iter().map(|&task| Source::new(&self.submission_of(task).path)).collect();
         let mut jobs = Vec::new();
         for (&task, source) in tasks.iter().zip(&sources) {
             let cases = self.sound_record(task)?.lacking(self.keys_of(task));

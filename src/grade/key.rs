@@ -1,6 +1,7 @@
 //! The keys that results are stored under. They are made of content alone, never of paths or
 //! times, so they hold on every host and wherever the folders are moved.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,9 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::files;
 use crate::model::{Case, CaseOptions, Data, Problem, Referee, Source};
 use crate::pipeline::Judge;
+use crate::{files, packages};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key(String);
@@ -21,6 +22,10 @@ pub struct CaseKey {
     pub key: Key,
     stamps: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
 }
+
+/// The keys of how sources are built, apart from their own text. Few differ, so they are remembered.
+#[derive(Default)]
+pub struct Builds(HashMap<Source, Key>);
 
 impl Key {
     /// Of anything whose `Debug` form says all about it.
@@ -32,7 +37,7 @@ impl Key {
     pub fn of_path(path: &Path) -> Result<Self> {
         if path.is_dir() {
             let named = files::tree(path)?.into_iter().map(|(name, path)| Ok((name, Self::of_path(&path)?)));
-            return named.collect::<Result<std::collections::BTreeMap<_, _>>>().map(Self::of);
+            return named.collect::<Result<BTreeMap<_, _>>>().map(Self::of);
         }
         let hash =
             File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
@@ -57,13 +62,6 @@ impl Key {
         )))
     }
 
-    /// Of how a source is built, apart from its own text.
-    pub fn of_build(judge: &Judge, source: &Source) -> Result<Self> {
-        let overlays =
-            source.overlays.iter().map(|folder| Self::of_path(folder)).collect::<Result<Vec<_>>>()?;
-        Ok(Self::of((judge.builder.identity(source)?, overlays)))
-    }
-
     fn of_referee(judge: &Judge, Referee { source, protocol, limits }: &Referee) -> Result<Self> {
         // Only a build tells which headers and modules a program has.
         let program = judge.worker().build_tool(source)?;
@@ -79,6 +77,20 @@ impl Key {
             Data::File(path) => Self::of_path(path),
             Data::Bytes(bytes) => Ok(Self::from(blake3::hash(bytes))),
         }
+    }
+}
+
+impl Builds {
+    pub fn key(&mut self, judge: &Judge, problem: &Problem, path: &Path) -> Result<Key> {
+        let source = packages::as_submitted(problem, &Source::new(path), judge.builder.cache().root())?;
+        let kind = Source { path: path.extension().unwrap_or_default().into(), ..source.clone() };
+        if let Some(key) = self.0.get(&kind) {
+            return Ok(key.clone());
+        }
+        let overlays =
+            source.overlays.iter().map(|folder| Key::of_path(folder)).collect::<Result<Vec<_>>>()?;
+        let key = Key::of((judge.builder.identity(&source)?, overlays));
+        Ok(self.0.entry(kind).or_insert(key).clone())
     }
 }
 

@@ -12,12 +12,11 @@ mod store;
 mod submissions;
 mod table;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use self::key::{CaseKey, Key};
+use self::key::{Builds, CaseKey, Key};
 pub use self::results::Results;
 pub use self::shard::Shard;
 pub use self::slurm::JobArray;
@@ -26,7 +25,7 @@ pub use self::store::Store;
 use self::submissions::{Class, Submission};
 pub use self::table::table;
 use crate::files::shown;
-use crate::model::{Problem, Source};
+use crate::model::Problem;
 use crate::pipeline::Judge;
 use crate::{report, verify};
 
@@ -77,16 +76,16 @@ impl<'a> Grading<'a> {
         };
         let mut order: Vec<_> = (0..class.submissions.len()).collect();
         order.sort_by_key(likeness);
-        let (mut tasks, mut task_of, mut kinds) = (Vec::new(), vec![0; order.len()], HashMap::new());
+        let (mut tasks, mut task_of, mut builds) = (Vec::new(), vec![0; order.len()], Builds::default());
         for twins in order.chunk_by(|a, b| likeness(a) == likeness(b)) {
             let (problem, extension, content) = likeness(&twins[0]);
-            let kind = kinds.entry((problem, extension)).or_insert_with(|| {
-                let source = source(&problems[problem], &class.submissions[twins[0]]);
-                let build = Key::of_build(judge, &source).map_err(|error| format!("{error:#}"))?;
-                Ok((settings[problem].clone().transpose()?, build))
-            });
+            let build = builds.key(judge, &problems[problem], &class.submissions[twins[0]].path);
+            let key = match (&settings[problem], build) {
+                (Some(Err(cause)), _) => Err(cause.clone()),
+                (_, Err(error)) => Err(format!("{error:#}")),
+                (settings, Ok(build)) => Ok(Key::of((settings, build, extension, content))),
+            };
             twins.iter().for_each(|&twin| task_of[twin] = tasks.len());
-            let key = kind.as_ref().map(|kind| Key::of((kind, extension, content))).map_err(String::clone);
             tasks.push(Task { submission: twins[0], key });
         }
         Ok(Self { judge, store, problems, case_keys, class, tasks, task_of })
@@ -121,10 +120,6 @@ impl<'a> Grading<'a> {
     fn keys_of(&self, task: usize) -> &[CaseKey] {
         &self.case_keys[self.submission_of(task).problem]
     }
-}
-
-fn source(_problem: &Problem, submission: &Submission) -> Source {
-    Source::new(&submission.path)
 }
 
 /// Settles a problem's limits, fills in the keys of its cases, and returns the key of its settings.

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::{Grading, Shard, source};
+use super::{Grading, Shard};
 use crate::export::{self, Standings};
 use crate::files::shown;
-use crate::model::{Findings, Outcome, Verdict};
+use crate::model::{Findings, Outcome, Source, Verdict};
 use crate::text;
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Grading<'_> {
     fn outcome(&self, index: usize) -> Result<Outcome> {
         let (submission, task) = (&self.class.submissions[index], self.task_of[index]);
         let problem = &self.problems[submission.problem];
-        let source = source(problem, submission);
+        let source = Source::new(&submission.path);
         let mut record = self.record(task)?;
         record.rename(&shown(&submission.path));
         let unjudged =

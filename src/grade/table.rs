@@ -1,6 +1,7 @@
 //! The standings on a terminal.
 
 use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
 
 use crate::export::Standings;
 use crate::model::Verdict;
@@ -23,13 +24,15 @@ pub fn table(standings: &Standings) -> String {
         row.extend(scored.then(|| plain(line.points().to_string())));
         rows.push(row);
     }
-    let width = |column: usize| rows.iter().map(|row| row[column].0.chars().count()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| row[column].0.width()).max().unwrap_or(0);
     let mut widths: Vec<_> = (0..rows[0].len() - 1).map(|column| width(column) + 2).collect();
     widths.push(0);
     let line = |row: &Vec<(String, Style)>| -> String {
         row.iter()
             .zip(&widths)
-            .map(|((text, style), &width)| paint(*style, format_args!("{text:width$}")))
+            .map(|((text, style), width)| {
+                paint(*style, text) + &" ".repeat(width.saturating_sub(text.width()))
+            })
             .collect()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")

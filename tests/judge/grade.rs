@@ -6,11 +6,10 @@ mod slurm;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Ran, SUM_C, Sandbox};
+use crate::support::{Ran, SUM_C, Sandbox, wait_until};
 
 /// Only Linux can confine programs, and elsewhere the tests trust their own.
 pub const GRADE: &str = if cfg!(target_os = "linux") { "grade class" } else { "grade class --unconfined" };
@@ -52,14 +51,6 @@ fn records(sandbox: &Sandbox) -> Vec<PathBuf> {
     judge::files::walk(&sandbox.path("results/records")).flatten().map(|(_, path)| path).collect()
 }
 
-fn wait_until(mut condition: impl FnMut() -> bool) {
-    let met = (0..12_000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        condition()
-    });
-    assert!(met, "waited two minutes in vain");
-}
-
 fn results(ran: &Ran) -> Vec<Value> {
     ran.json()["results"].as_array().unwrap().clone()
 }
@@ -97,6 +88,13 @@ fn the_best_of_an_authors_files_counts_and_all_are_reported() {
     sandbox.write("class/ada/sum.c", "not C").write("class/ada/sum.cc", SUM_C);
     assert_eq!(table(&grade(&sandbox, ""))[1], "ada AC 3/3 1");
     assert_eq!(results(&grade(&sandbox, "--json")).len(), 2);
+}
+
+#[test]
+fn wide_letters_keep_the_columns_straight() {
+    let sandbox = course();
+    sandbox.write("class/李小龙/sum.c", SUM_C);
+    assert_eq!(grade(&sandbox, "").stdout, "author  sum     solved\n李小龙  AC 3/3  1\n");
 }
 
 #[test]
@@ -195,6 +193,20 @@ fn a_packages_derived_time_limit_is_kept_with_the_results() {
 }
 
 #[test]
+fn the_files_that_a_package_adds_to_each_submission_are_part_of_the_key() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/sum/problem.yaml", "name: Sum\n").write(
+        "class/ada/sum.c",
+        SUM_C.replace("a + b", "add(a, b)").replace("int main", "#include \"add.h\"\nint main"),
+    );
+    sandbox.write("cases/sum/data/secret/1.in", "1 2\n").write("cases/sum/data/secret/1.ans", "3\n");
+    for (sign, line) in [('+', "ada AC 1/1 1"), ('-', "ada WA 0/1 0")] {
+        sandbox.write("cases/sum/include/c/add.h", format!("#define add(a, b) a {sign} b\n"));
+        assert_eq!(table(&grade(&sandbox, "--time-limit 2s"))[1], line);
+    }
+}
+
+#[test]
 fn shards_at_once_cover_everything_once() {
     let sandbox = course();
     enrol(&sandbox, 8, 0);
@@ -215,7 +227,7 @@ fn a_killed_run_goes_on_where_it_was() {
     enrol(&sandbox, 8, 100);
     let mut first =
         sandbox.command(&format!("{GRADE} --out results -j 1")).stdout(Stdio::null()).spawn().unwrap();
-    wait_until(|| records(&sandbox).len() >= 2);
+    wait_until("two are stored", || records(&sandbox).len() >= 2);
     first.kill().and_then(|()| first.wait()).unwrap();
     let left = 8 - records(&sandbox).len();
     assert_eq!(table(grade(&sandbox, "-j 4").exits(0).says(&format!("judged {left} distinct"))), earned(8));
@@ -227,7 +239,7 @@ fn a_file_that_changes_during_the_run_leaves_no_result_under_its_old_key() {
     enrol(&sandbox, 4, 200);
     let mut command = sandbox.command(&format!("{GRADE} --out results -j 1"));
     let run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    wait_until(|| !records(&sandbox).is_empty());
+    wait_until("one is stored", || !records(&sandbox).is_empty());
     sandbox.write("cases/sum/3.out", "66\n");
     Ran::from(run.wait_with_output().unwrap()).exits(2).says("changes during the run");
     sandbox.write("cases/sum/3.out", "5\n");

@@ -92,8 +92,9 @@ function caseCell(result, one) {
 function solutionHeading(result) {
   const open = result.message && (() => openDialog(result.solution, make("pre", {}, result.message)));
   const expectation = result.as_expected !== null && (result.as_expected ? "as expected" : "✗ NOT as expected");
-  const notes = [result.words, result.score && points(result.score), expectation].filter(Boolean).join(", ");
-  return make("th", {}, result.solution, make("br"), badge(result.verdict, result.verdict, open), " ", faint(notes));
+  const notes = [result.score && points(result.score), expectation].filter(Boolean).join(", ");
+  const verdict = make("div", {}, badge(result.verdict, result.verdict, open), " ", faint(result.words));
+  return make("th", {}, result.solution, verdict, faint(notes));
 }
 
 /** The verdicts of one problem: a row for each case and a column for each solution. */

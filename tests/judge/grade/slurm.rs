@@ -2,8 +2,8 @@
 
 use std::process::{Child, Command, Stdio};
 
-use super::{course, earned, enrol, grade, records, table, wait_until};
-use crate::support::{Ran, Sandbox, has, is_met};
+use super::{course, earned, enrol, grade, records, table};
+use crate::support::{Ran, Sandbox, has, is_met, wait_until};
 
 const INSIDE: &str = "JUDGE_TEST_INSIDE_CLUSTER";
 
@@ -41,7 +41,7 @@ fn a_task_that_is_killed_is_submitted_again() {
         let sandbox = course();
         enrol(&sandbox, 12, 200);
         let run = start(&sandbox, "--slurm 3 --time-limit 1500ms --memory-limit 100.5MiB");
-        wait_until(|| !records(&sandbox).is_empty());
+        wait_until("one is stored", || !records(&sandbox).is_empty());
         Ran::of(Command::new("scancel").arg(&tasks("running")[0])).exits(0);
         let ran = Ran::from(run.wait_with_output().unwrap());
         ran.exits(0).says("submitted 3 shards").says("died; submitting it again").says("submitted 1 shard ");
@@ -58,12 +58,12 @@ fn a_second_run_follows_the_first_ones_tasks_and_ctrl_c_cancels_them() {
         let sandbox = course();
         enrol(&sandbox, 2, 0);
         let mut first = start(&sandbox, "--slurm 2 --sbatch=--hold");
-        wait_until(|| tasks("pending").len() == 2);
+        wait_until("both are queued", || tasks("pending").len() == 2);
         first.kill().and_then(|()| first.wait()).unwrap();
 
         let second = start(&sandbox, "--slurm 2");
         let status = format!("/proc/{}/status", second.id());
-        wait_until(|| catches_interrupts(&std::fs::read_to_string(&status).unwrap()));
+        wait_until("it follows them", || catches_interrupts(&std::fs::read_to_string(&status).unwrap()));
         Ran::of(Command::new("sh").args(["-c", &format!("kill -INT {}", second.id())])).exits(0);
         Ran::from(second.wait_with_output().unwrap())
             .exits(2)
