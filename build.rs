@@ -1,16 +1,25 @@
-//! Compiles the library that holds a program for warm starts, which the judge then embeds.
+//! Compiles the two small C parts of the Linux runner, which the judge then embeds.
 
-const SOURCE: &str = "src/sys/linux/hold.c";
+use std::env;
+use std::path::PathBuf;
+
+const FOLDER: &str = "src/sys/linux/c";
 
 fn main() {
-    println!("cargo::rerun-if-changed={SOURCE}");
-    if std::env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
+    println!("cargo::rerun-if-changed={FOLDER}");
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("linux") {
         return;
     }
-    let library =
-        std::path::Path::new(&std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("hold.so");
+    let is_static =
+        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    compile("launcher", if is_static { &["-static"] } else { &[] });
     // With no libc of its own, it uses whichever one the held program has.
-    let flags = ["-O2", "-shared", "-fPIC", "-nostdlib", "-fno-stack-protector", "-s", SOURCE, "-o"];
-    let status = cc::Build::new().get_compiler().to_command().args(flags).arg(library).status();
-    assert!(status.is_ok_and(|status| status.success()), "cannot compile {SOURCE}");
+    compile("hold", &["-shared", "-fPIC", "-nostdlib", "-fno-stack-protector"]);
+}
+
+fn compile(name: &str, flags: &[&str]) {
+    let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join(name);
+    let mut command = cc::Build::new().opt_level(2).get_compiler().to_command();
+    command.args(flags).args(["-s", &format!("{FOLDER}/{name}.c"), "-o"]).arg(output);
+    assert!(command.status().is_ok_and(|status| status.success()), "cannot compile {name}.c");
 }

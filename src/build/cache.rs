@@ -60,7 +60,8 @@ fn stamp(path: &Path) -> String {
         return installed_stamp(path);
     }
     let hash = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
-    hash.map(|hash| hash.to_string()).unwrap_or_default()
+    // What could not be read must never match.
+hash.map_or_else(|_| format!("{:?}", SystemTime::now()), |hash| hash.to_string())
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {

@@ -27,10 +27,23 @@ def _hold() -> None:
     names.update(__doc__=None, __file__=path, __cached__=None, __loader__=loader)
     for name in set(sys.modules) - fresh_modules:
         del sys.modules[name]
+    # These take longer to import than most runs do, and keep no state from it but `random`'s seed.
+    pure = "bisect collections copy decimal fractions functools heapq itertools math random re string typing"
+    own_files = posix.listdir(sys.path[0])
+    for name in pure.split():
+        if name in code.co_names and all(file.startswith(("main.", "judge_", "__", ".")) for file in own_files):
+            __import__(name)
+    has_seed = sys.argv[-1] == str(2**64 - 1)
     gc.freeze()
 
     # The library's constructor serves the judge, and returns only in a fork.
     _ctypes.dlopen("/proc/self/fd/5")
+
+    if "random" in sys.modules:
+        sys.modules["random"].seed()
+    if has_seed:
+        with open("/proc/self/cmdline", "rb") as words:
+            sys.argv[-1] = words.read().rstrip(b"\0").rpartition(b"\0")[2].decode()
 
     status = 0
     try:

@@ -24,7 +24,7 @@ use clap::{Parser, Subcommand};
 pub use shared::{Judging, Target};
 
 use crate::model::{Findings, Status};
-use crate::{export, report, sys};
+use crate::{export, report};
 
 /// Builds solutions, runs them on their cases under a site's limits, and explains each failure.
 ///
@@ -78,7 +78,6 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    sys::serve_if_launcher();
     completions::answer_if_asked();
     let cli = Cli::parse();
     let wants_json = std::env::args_os().any(|argument| argument == "--json");

@@ -42,6 +42,8 @@ static MACHINE: RwLock<()> = RwLock::new(());
 pub struct Call<'a> {
     pub program: &'a Program,
     pub args: Vec<String>,
+    /// One more argument. Unlike the others, it can change from one warm start to the next.
+    pub seed: Option<u64>,
     pub limits: Limits,
     pub stdin: Content<'a>,
     /// Put into the working folder. A name that ends in `/` is a folder.
@@ -71,6 +73,7 @@ impl<'a> Call<'a> {
         Self {
             program,
             args,
+            seed: None,
             limits,
             stdin,
             files,
@@ -95,6 +98,7 @@ impl<'a> Call<'a> {
         Launch {
             command: command.iter().map(fill).chain(self.args.iter().cloned()).collect(),
             env: self.program.env.iter().cloned().chain(private).collect(),
+            seed: self.seed,
             stack_bytes: if self.program.is_compiler { 64 << 20 } else { bounds.stack },
             file_bytes: bounds.file,
             readable: self.program.readable.clone(),
@@ -217,8 +221,8 @@ impl Executor {
 }
 
 fn new_runner() -> Result<Runner> {
-    Runner::new()
-        .with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
+    sys::allow_many_files()?;
+    Runner::new().with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
 }
 
 /// Other runs can slow a program down. So one that ends a little over its time limit
@@ -266,7 +270,7 @@ fn run(
                 WarmStart::Interpreter(command) => (command, Hold::Itself),
             };
             let launch = call.launch(command, &bounds, runner.folder());
-            let Some(exit) = runner.run_warm(&launch, hold, &streams, &mut watch)? else { return Ok(None) };
+            let Some(exit) = runner.run_warm(launch, hold, &streams, &mut watch)? else { return Ok(None) };
             Execution { was_warm: true, ..watch.finish(exit, runner.folder()) }
         }
     };

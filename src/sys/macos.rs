@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use super::unix::{checked, cpu_time, decode_status, limit};
+use super::unix::{checked, decode_status};
 use super::{Exit, Launch, MAX_THREADS, Sample};
 
 /// Remembers the last line that it was sent, and kills that group once the judge is gone.
@@ -61,7 +61,12 @@ impl Keeper {
             checked(libc::wait4(group.id, &mut status, 0, &mut usage))?;
             usage
         };
-        Ok(Exit { status: decode_status(status), cpu: cpu_time(&usage), peak_memory: usage.ru_maxrss as u64 })
+        let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        Ok(Exit {
+            status: decode_status(status),
+            cpu: time(usage.ru_utime) + time(usage.ru_stime),
+            peak_memory: usage.ru_maxrss as u64,
+        })
     }
 
     fn tell(&mut self, line: &str) {
@@ -80,7 +85,6 @@ impl Group {
     pub fn waiter(&self) -> io::Result<impl FnOnce() + Send + use<>> {
         let id = self.id as libc::id_t;
         Ok(move || {
-            // SAFETY: `siginfo_t` is plain data.
             let wait = || {
                 checked(unsafe {
                     libc::waitid(libc::P_PID, id, &mut mem::zeroed(), libc::WEXITED | libc::WNOWAIT)
@@ -128,4 +132,13 @@ fn from_ticks(ticks: u64) -> Duration {
     // SAFETY: the call only fills in the numerator and the denominator.
     unsafe { mach_timebase_info(&mut ratio) };
     Duration::from_nanos(ticks.saturating_mul(ratio[0].into()) / u64::from(ratio[1]))
+}
+
+/// A limit of `wanted`, or as near as the system allows. Unless it is `firm`, the program may raise it.
+fn limit(resource: libc::c_int, wanted: u64, firm: bool) -> (libc::c_int, libc::rlimit) {
+    let mut current = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the call only fills in `current`.
+    unsafe { libc::getrlimit(resource, &mut current) };
+    let rlim_cur = current.rlim_max.min(wanted);
+    (resource, libc::rlimit { rlim_cur, rlim_max: if firm { rlim_cur } else { current.rlim_max } })
 }

@@ -25,15 +25,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 pub use desktop::{copy_to_clipboard, open_in_browser, tls_config};
 #[cfg(target_os = "linux")]
-pub use linux::{Runner, anonymous_file, confinement, serve_if_launcher};
+pub use linux::{Runner, anonymous_file, confinement};
 #[cfg(target_os = "macos")]
 use macos as processes;
 #[cfg(not(target_os = "linux"))]
-pub use portable::{Runner, anonymous_file, confinement, serve_if_launcher};
+pub use portable::{Runner, anonymous_file, confinement};
 pub use scratch::clear_abandoned_folders;
 #[cfg(unix)]
 pub use unix::*;
@@ -57,10 +55,12 @@ pub const MAX_THREADS: usize = 512;
 pub const MAX_MEMORY_FILE: u64 = 32 << 20;
 
 /// A process to start in the runner's folder.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Launch {
     /// The executable's full path, then its arguments.
     pub command: Vec<String>,
+    /// The last argument, if there is one.
+    pub seed: Option<u64>,
     pub env: Vec<(String, String)>,
     pub stack_bytes: u64,
     pub file_bytes: u64,
@@ -69,6 +69,12 @@ pub struct Launch {
     /// All that it may change, besides its folder.
     pub writable: Vec<PathBuf>,
     pub is_compiler: bool,
+}
+
+impl Launch {
+    fn words(&self) -> Vec<String> {
+        self.command.iter().cloned().chain(self.seed.map(|seed| seed.to_string())).collect()
+    }
 }
 
 pub struct Streams<'a> {

@@ -20,8 +20,6 @@ pub fn anonymous_file(_folder: &Path, _size: u64) -> io::Result<File> {
     tempfile::tempfile()
 }
 
-pub fn serve_if_launcher() {}
-
 /// Runs one program at a time in a private folder.
 pub struct Runner {
     keeper: Keeper,
@@ -50,7 +48,7 @@ impl Runner {
         let (mut stderr, their_stderr) = pipe()?;
         let mut command = Command::new(&launch.command[0]);
         command
-            .args(&launch.command[1..])
+            .args(&launch.words()[1..])
             .env_clear()
             .envs(launch.env.iter().cloned())
             .current_dir(self.folder());
@@ -99,7 +97,7 @@ impl Runner {
 
     pub fn run_warm(
         &mut self,
-        _: &Launch,
+        _: Launch,
         _: Hold,
         _: &Streams,
         _: &mut dyn Monitor,

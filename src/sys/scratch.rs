@@ -30,6 +30,11 @@ impl Scratch {
         Ok(Self { root: root.keep(), work, lock: Some(lock) })
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn work(&self) -> &Path {
         &self.work
     }
@@ -63,7 +68,7 @@ pub fn clear_abandoned_folders() {
     }
 }
 
-pub fn remove(folder: &Path) {
+fn remove(folder: &Path) {
     // What cannot be removed now is left for a later run.
     let _ = empty(folder).and_then(|()| fs::remove_dir(folder));
 }
@@ -79,12 +84,11 @@ pub fn empty(folder: &Path) -> io::Result<()> {
                 fs::remove_file(entry.path())?;
                 continue;
             }
-            // A launcher may not change modes. What it then cannot open is left for a later run.
-            let _ = super::make_private(&entry.path());
+            super::make_private(&entry.path())?;
             for inner in fs::read_dir(entry.path())? {
                 let inner = inner?;
                 if inner.file_type()?.is_dir() {
-                    let _ = super::make_private(&inner.path());
+                    super::make_private(&inner.path())?;
                     let mut names = (moved..).map(|number| (number, folder.join(format!("~{number}"))));
                     let (number, free) =
                         names.find(|(_, path)| path.symlink_metadata().is_err()).unwrap_or_default();
@@ -100,11 +104,4 @@ pub fn empty(folder: &Path) -> io::Result<()> {
             return Ok(());
         }
     }
-}
-
-/// Whether this is the working folder of a `Scratch`, and so safe to remove.
-#[cfg(target_os = "linux")]
-pub fn is_work_folder(folder: &Path) -> bool {
-    folder.ends_with("work")
-        && folder.parent().is_some_and(|root| crate::files::name(root).starts_with(PREFIX))
 }

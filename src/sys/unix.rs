@@ -9,7 +9,6 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use super::INTERRUPTED;
 
@@ -37,6 +36,19 @@ pub fn catch_interrupt() -> Arc<AtomicBool> {
         unsafe { libc::signal(signal, note as extern "C" fn(libc::c_int) as libc::sighandler_t) };
     }
     flag
+}
+
+/// Lets the judge and its programs open as many files as the system allows. It fails if that is too few to judge fairly.
+pub fn allow_many_files() -> io::Result<()> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the calls only read and fill in `limit`.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit);
+        // macOS refuses more than this.
+        limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(10_240));
+        libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+    }
+    if limit.rlim_cur < 32 { Err(io::Error::other("too few files may be open: raise `ulimit -n`")) } else { Ok(()) }
 }
 
 pub fn host_name() -> String {
@@ -97,12 +109,6 @@ pub fn own_streams() -> io::Result<[File; 3]> {
     Ok([copy(&io::stdin())?, copy(&io::stdout())?, copy(&io::stderr())?])
 }
 
-/// The CPU time in a `wait4` report.
-pub(super) fn cpu_time(usage: &libc::rusage) -> Duration {
-    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    time(usage.ru_utime) + time(usage.ru_stime)
-}
-
 /// A `wait4` status as an exit code, or a crash in words.
 pub(super) fn decode_status(status: libc::c_int) -> Result<i32, String> {
     if libc::WIFEXITED(status) {
@@ -129,13 +135,4 @@ pub(super) fn decode_status(status: libc::c_int) -> Result<i32, String> {
 /// Turns a C call's -1 into its error.
 pub(super) fn checked<T: From<i8> + PartialEq>(result: T) -> io::Result<T> {
     if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
-}
-
-/// A limit of `wanted`, or as near as the system allows. Unless it is `firm`, the program may raise it.
-pub(super) fn limit(resource: libc::c_int, wanted: u64, firm: bool) -> (libc::c_int, libc::rlimit) {
-    let mut current = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: the call only fills in `current`.
-    unsafe { libc::getrlimit(resource as _, &mut current) };
-    let rlim_cur = current.rlim_max.min(wanted as _);
-    (resource, libc::rlimit { rlim_cur, rlim_max: if firm { rlim_cur } else { current.rlim_max } })
 }

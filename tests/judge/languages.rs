@@ -1,6 +1,6 @@
 //! Each built-in language, and languages as data.
 
-use crate::support::{Ran, SUM_C, Sandbox, has};
+use crate::support::{SUM_C, Sandbox, has};
 
 /// Judges a program that reads a mode: 1 recurses a million deep, 2 hogs memory, 3 crashes.
 fn assert_behaves(tool: &str, file: &str, source: &str) {
@@ -190,7 +190,7 @@ fn a_language_can_be_added_and_a_missing_one_is_named() {
         .judge("")
         .exits(2)
         .says("judge.toml:3: unknown key `rnu`");
-    Ran::of(Sandbox::sum("sum.c", SUM_C).command("").env("PATH", "/nonexistent"))
+    crate::support::Ran::of(Sandbox::sum("sum.c", SUM_C).command("").env("PATH", "/nonexistent"))
         .exits(2)
         .says("`gcc` is needed")
         .says("apt install gcc");

@@ -209,7 +209,7 @@ fn a_fault_of_the_judges_is_never_the_solutions_verdict() {
 
     let judge = sandbox.command("");
     let mut codes = std::collections::BTreeSet::new();
-    for descriptors in 5..24 {
+    for descriptors in 5..40 {
         let mut short = Command::new("sh");
         short
             .args(["-c", &format!("ulimit -n {descriptors}; exec \"$0\""), crate::support::JUDGE])

@@ -1,22 +1,19 @@
 //! What the judge says to a launcher or a held program, and what they answer.
 //!
-//! A request is one number, with descriptors attached. An answer is a `Report`.
+//! A request is one number, with descriptors attached. An answer is a `Report`. The other end is `c/channel.h`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::mem;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use crate::sys::unix::checked;
 
-/// Asks for the last launch again. Most other numbers are the length of a new one, which follows.
+/// Asks for the last launch again. Most other numbers are the length of a new plan, which follows.
 pub const AGAIN: u64 = 0;
 /// Asks for the end of whatever is running.
 pub const STOP: u64 = u64::MAX;
-
-/// Room for a control message of up to 12 descriptors, aligned for its header.
-type Control = [u64; 8];
 
 #[derive(Clone, Copy, Default)]
 pub struct Report {
@@ -28,64 +25,33 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn write(self, mut channel: &UnixStream) -> io::Result<()> {
-        let fields = [self.errno as u64, self.status as u64, self.cpu.as_micros() as u64, self.peak_kib];
-        channel.write_all(fields.map(u64::to_ne_bytes).as_flattened())
-    }
-
     /// Reads once, so that a held program that sends half a report cannot keep the judge waiting.
     pub fn read(mut channel: &UnixStream) -> io::Result<Self> {
         let mut bytes = [[0; 8]; 4];
         if channel.read(bytes.as_flattened_mut())? != size_of_val(&bytes) {
-            return Err(io::Error::other("the judge's launcher was ended from outside"));
+            return Err(io::Error::other("the judge's launcher has ended"));
         }
         let [errno, status, cpu, peak_kib] = bytes.map(u64::from_ne_bytes);
         Ok(Self { errno: errno as i32, status: status as i32, cpu: Duration::from_micros(cpu), peak_kib })
     }
 }
 
-fn header(body: &mut libc::iovec, control: &mut Control) -> libc::msghdr {
-    // SAFETY: `msghdr` is plain data.
-    let mut header: libc::msghdr = unsafe { mem::zeroed() };
-    (header.msg_iov, header.msg_iovlen) = (body, 1);
-    (header.msg_control, header.msg_controllen) = (control.as_mut_ptr().cast(), size_of::<Control>() as _);
-    header
-}
-
 pub fn send(channel: &UnixStream, mut request: u64, descriptors: &[RawFd]) -> io::Result<()> {
-    assert!(descriptors.len() <= 12);
+    assert!(descriptors.len() <= 8);
     let mut body = libc::iovec { iov_base: (&raw mut request).cast(), iov_len: size_of::<u64>() };
-    let mut control = Control::default();
-    let mut header = header(&mut body, &mut control);
-    let length = size_of_val(descriptors) as u32;
+    let (mut control, length) = ([0u64; 8], size_of_val(descriptors) as u32);
     // SAFETY: the control buffer has room for the descriptors, and all buffers outlive the call.
     unsafe {
+        let mut header: libc::msghdr = mem::zeroed();
+        (header.msg_iov, header.msg_iovlen) = (&mut body, 1);
+        (header.msg_control, header.msg_controllen) =
+            (control.as_mut_ptr().cast(), libc::CMSG_SPACE(length) as _);
         let message = libc::CMSG_FIRSTHDR(&header);
         ((*message).cmsg_level, (*message).cmsg_type) = (libc::SOL_SOCKET, libc::SCM_RIGHTS);
         (*message).cmsg_len = libc::CMSG_LEN(length) as _;
         libc::CMSG_DATA(message).cast::<RawFd>().copy_from(descriptors.as_ptr(), descriptors.len());
-        header.msg_controllen = libc::CMSG_SPACE(length) as _;
         checked(libc::sendmsg(channel.as_raw_fd(), &header, libc::MSG_NOSIGNAL | libc::MSG_DONTWAIT))
             .map(drop)
-    }
-}
-
-/// Fails once the judge is gone.
-pub fn receive(channel: &UnixStream) -> io::Result<(u64, Vec<OwnedFd>)> {
-    let mut request = 0u64;
-    let mut body = libc::iovec { iov_base: (&raw mut request).cast(), iov_len: size_of::<u64>() };
-    let mut control = Control::default();
-    let mut header = header(&mut body, &mut control);
-    // SAFETY: all buffers outlive the call, and the kernel gives this process each descriptor that it lists.
-    unsafe {
-        let length = libc::recvmsg(channel.as_raw_fd(), &mut header, libc::MSG_CMSG_CLOEXEC);
-        if length != size_of::<u64>() as isize || header.msg_flags & libc::MSG_CTRUNC != 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        let Some(message) = libc::CMSG_FIRSTHDR(&header).as_ref() else { return Ok((request, Vec::new())) };
-        let count = (message.cmsg_len as libc::c_uint - libc::CMSG_LEN(0)) as usize / size_of::<RawFd>();
-        let descriptors = std::slice::from_raw_parts(libc::CMSG_DATA(message).cast::<RawFd>(), count);
-        Ok((request, descriptors.iter().map(|&descriptor| OwnedFd::from_raw_fd(descriptor)).collect()))
     }
 }
 

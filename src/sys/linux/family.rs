@@ -10,10 +10,9 @@ use crate::sys::Sample;
 /// `/proc` counts time in hundredths of a second on every architecture.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
 
-pub struct Process {
-    pub id: i32,
-    pub parent: i32,
-    pub group: i32,
+struct Process {
+    id: i32,
+    parent: i32,
     running: bool,
     ticks: u64,
     /// The time of the children that it has waited for.
@@ -33,7 +32,6 @@ impl Process {
         Some(Self {
             id,
             parent: number(1)? as i32,
-            group: number(2)? as i32,
             running: *fields.first()? == "R",
             ticks: number(11)? + number(12)?,
             waited_ticks: number(13)? + number(14)?,
@@ -96,7 +94,7 @@ impl Family {
         Self { root, strangers: HashSet::new(), history: History::default() }
     }
 
-    pub fn members(&mut self) -> Vec<Process> {
+    fn members(&mut self) -> Vec<Process> {
         let alive: HashSet<i32> = numbered("/proc").collect();
         self.strangers.retain(|id| alive.contains(id));
         let mut children: HashMap<i32, Vec<Process>> = HashMap::new();

@@ -3,9 +3,8 @@
 mod channel;
 mod family;
 mod landlock;
-mod launcher;
+mod plan;
 mod seccomp;
-mod spawn;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -14,12 +13,12 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use channel::Report;
 use family::{Family, History};
-pub use launcher::serve_if_launcher;
+use plan::Plan;
 
 use super::scratch::{self, Scratch};
 use super::unix::{checked, decode_status, pipe};
@@ -35,28 +34,40 @@ pub fn confinement() -> Confinement {
 
 /// A file with no name, for about `size` bytes: in memory unless it is large.
 pub fn anonymous_file(folder: &Path, size: u64) -> io::Result<File> {
-    if size > super::MAX_MEMORY_FILE { tempfile::tempfile_in(folder) } else { memory_file() }
+    if size > super::MAX_MEMORY_FILE { tempfile::tempfile_in(folder) } else { memory_file(0) }
 }
 
-fn memory_file() -> io::Result<File> {
+fn memory_file(flags: libc::c_uint) -> io::Result<File> {
     // SAFETY: the name is a C string, and the new descriptor has no other owner.
     unsafe {
-        Ok(File::from_raw_fd(checked(libc::memfd_create(
-            c"judge".as_ptr(),
-            libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING,
-        ))?))
+        Ok(File::from_raw_fd(checked(libc::memfd_create(c"judge".as_ptr(), libc::MFD_CLOEXEC | flags))?))
     }
 }
 
-/// What a held program needs as its descriptors 4 and 5: see `hold.c`.
-static HOLD_KIT: LazyLock<Option<(OwnedFd, File)>> = LazyLock::new(|| {
-    let mut library = memory_file().ok()?;
-    library.write_all(include_bytes!(concat!(env!("OUT_DIR"), "/hold.so"))).ok()?;
-    let seals = libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK;
-    // SAFETY: the descriptor is open.
-    checked(unsafe { libc::fcntl(library.as_raw_fd(), libc::F_ADD_SEALS, seals) }).ok()?;
-    Some((landlock::scopes_signals().then(landlock::signal_scope)??, library))
-});
+/// A part of the judge as a file that can be run or loaded, and never changed. It is made once.
+fn embedded(file: &'static OnceLock<File>, bytes: &[u8]) -> io::Result<RawFd> {
+    if file.get().is_none() {
+        // Kernels before 6.3 do not know `MFD_EXEC`, and need not be told.
+        let mut new = memory_file(libc::MFD_ALLOW_SEALING | libc::MFD_EXEC)
+            .or_else(|_| memory_file(libc::MFD_ALLOW_SEALING))?;
+        new.write_all(bytes)?;
+        // SAFETY: the descriptor is open.
+        checked(unsafe {
+            libc::fcntl(
+                new.as_raw_fd(),
+                libc::F_ADD_SEALS,
+                libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK,
+            )
+        })?;
+        file.get_or_init(|| new);
+    }
+    Ok(file.wait().as_raw_fd())
+}
+
+static LAUNCHER: OnceLock<File> = OnceLock::new();
+static HOLDER: OnceLock<File> = OnceLock::new();
+static SIGNAL_SCOPE: LazyLock<Option<OwnedFd>> =
+    LazyLock::new(|| landlock::scopes_signals().then(landlock::signal_scope)?);
 
 /// Runs one program at a time in a private folder.
 pub struct Runner {
@@ -79,10 +90,10 @@ impl Runner {
     pub fn new() -> io::Result<Self> {
         let scratch = Scratch::new()?;
         let (channel, theirs) = UnixStream::pair()?;
-        // This path still works after a rebuild has replaced the judge's file.
-        let launcher = Command::new("/proc/self/exe")
-            .arg0("judge")
-            .arg(launcher::ARGUMENT)
+        let launcher = embedded(&LAUNCHER, include_bytes!(concat!(env!("OUT_DIR"), "/launcher")))?;
+        let launcher = Command::new(format!("/proc/self/fd/{launcher}"))
+            .arg0("launcher")
+            .arg(scratch.root())
             .current_dir(scratch.work())
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
@@ -119,19 +130,21 @@ impl Runner {
     /// leaves descendants or is stopped by the monitor: only a cold start can judge those.
     pub fn run_warm(
         &mut self,
-        launch: &Launch,
+        launch: Launch,
         hold: Hold,
         streams: &Streams,
         monitor: &mut dyn Monitor,
     ) -> io::Result<Option<Exit>> {
-        if self.held.as_ref().is_none_or(|held| held.runs >= RUNS_PER_HOLD || held.launch != *launch) {
+        // The held program has room for the longest seed, and each fork writes its own there.
+        let (seed, launch) = (launch.seed, Launch { seed: launch.seed.map(|_| u64::MAX), ..launch });
+        if self.held.as_ref().is_none_or(|held| held.runs >= RUNS_PER_HOLD || held.launch != launch) {
             self.release()?;
-            self.hold(launch, hold)?;
+            self.hold(&launch, hold)?;
         }
         let Some(held) = &mut self.held else { return Ok(None) };
         held.runs += 1;
         let wiring = Wiring::new(streams)?;
-        let ended = channel::send(&held.channel, channel::AGAIN, &wiring.descriptors).is_ok()
+        let ended = channel::send(&held.channel, seed.unwrap_or(0), &wiring.descriptors).is_ok()
             && wiring.follow(&held.channel, &mut self.family, true, monitor);
         let Some(report) = ended.then(|| Report::read(&held.channel).ok()).flatten() else {
             return self.release().map(|()| None);
@@ -145,14 +158,17 @@ impl Runner {
         if self.last_launch.as_ref() == Some(launch) {
             return channel::send(&self.channel, channel::AGAIN, descriptors);
         }
-        let text = serde_json::to_vec(launch)?;
-        channel::send(&self.channel, text.len() as u64, descriptors)?;
+        let plan = Plan::new(launch, self.folder())?;
+        let descriptors: Vec<_> =
+            descriptors.iter().copied().chain(plan.ruleset.iter().map(OwnedFd::as_raw_fd)).collect();
+        channel::send(&self.channel, plan.bytes.len() as u64, &descriptors)?;
         self.last_launch = Some(launch.clone());
-        self.channel.write_all(&text)
+        self.channel.write_all(&plan.bytes)
     }
 
     fn hold(&mut self, launch: &Launch, hold: Hold) -> io::Result<()> {
-        let Some((signal_scope, library)) = &*HOLD_KIT else { return Ok(()) };
+        let Some(signal_scope) = &*SIGNAL_SCOPE else { return Ok(()) };
+        let library = embedded(&HOLDER, include_bytes!(concat!(env!("OUT_DIR"), "/hold")))?;
         let mut holding = launch.clone();
         if hold == Hold::Preload {
             // Binding now saves each fork from binding the same symbols again.
@@ -163,9 +179,10 @@ impl Runner {
         }
         let (channel, theirs) = UnixStream::pair()?;
         // An interpreter looks at its streams as it starts, so they are of the kinds that runs will have.
-        let (stdin, stdout) = (memory_file()?, memory_file()?);
+        let (stdin, stdout) = (memory_file(0)?, memory_file(0)?);
         let wiring = Wiring::new(&Streams { stdin: &stdin, stdout: &stdout, stderr: None })?;
-        let kit = [theirs.as_raw_fd(), signal_scope.as_raw_fd(), library.as_raw_fd()];
+        // Its descriptors 3, 4 and 5: see `c/hold.c`.
+        let kit = [theirs.as_raw_fd(), signal_scope.as_raw_fd(), library];
         self.start(&holding, &[wiring.descriptors, kit].concat())?;
         drop(theirs);
         let [answered] = channel::poll([channel.as_raw_fd()], Some(Duration::from_millis(500)));
@@ -176,7 +193,7 @@ impl Runner {
     }
 
     /// Ends the held program, if there is one.
-    pub fn release(&mut self) -> io::Result<()> {
+    fn release(&mut self) -> io::Result<()> {
         if self.held.take().is_some() {
             channel::send(&self.channel, channel::STOP, &[])?;
             Report::read(&self.channel)?;
@@ -187,7 +204,7 @@ impl Runner {
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        let _ = self.channel.shutdown(std::net::Shutdown::Both);
+        let _ = self.channel.shutdown(std::net::Shutdown::Write);
         let _ = self.launcher.wait();
     }
 }

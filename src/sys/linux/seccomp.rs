@@ -1,7 +1,5 @@
 //! Seccomp filters, for what Landlock does not cover.
 
-use std::io;
-
 use libc::{EACCES, ENOSYS, EPERM, c_long, sock_filter};
 
 use crate::sys::unix::checked;
@@ -61,9 +59,10 @@ const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 const FIOSETOWN: u32 = 0x8901;
 const SIOCSPGRP: u32 = 0x8902;
 
-/// Stands for the process's own id, which is known only once it exists.
+/// The launcher puts the process's own id in place of this.
 const OWN_ID: u32 = 0x7fff_fff0;
 
+#[derive(Default)]
 pub struct Filter(Vec<sock_filter>);
 
 pub fn is_supported() -> bool {
@@ -98,17 +97,37 @@ impl Filter {
         filter.finish()
     }
 
-    /// Compilers and build scripts set modes and times, and stop if they cannot. They are told that it worked.
-    pub fn for_compilers() -> Self {
+    /// What one launch needs on top, which is mostly nothing.
+    pub fn particular(is_compiler: bool, has_early_landlock: bool) -> Self {
+        if !is_compiler && !has_early_landlock {
+            return Self::default();
+        }
         let mut filter = Self::new();
-        filter.refuse(FILE_ATTRIBUTES, 0);
+        if is_compiler {
+            // Compilers and build scripts set modes and times, and stop if they cannot. They are told that it worked.
+            filter.refuse(FILE_ATTRIBUTES, 0);
+        }
+        if has_early_landlock {
+            filter.close_early_gaps();
+        }
         filter.finish()
     }
 
-    /// What early Landlock leaves open: a process may signal only itself and its group,
-    /// and may not truncate a file by opening it for reading.
-    pub fn for_early_landlock() -> Self {
-        let mut filter = Self::new();
+    pub fn length(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        self.0
+            .iter()
+            .flat_map(|step| {
+                step.code.to_ne_bytes().into_iter().chain([step.jt, step.jf]).chain(step.k.to_ne_bytes())
+            })
+            .collect()
+    }
+
+    /// A process may signal only itself and its group, and may not truncate a file by opening it for reading.
+    fn close_early_gaps(&mut self) {
         let (mode, truncating) = ((libc::O_ACCMODE | libc::O_TRUNC) as u32, libc::O_TRUNC as u32);
         let opens = [
             (libc::SYS_openat, 2),
@@ -116,32 +135,14 @@ impl Filter {
             (libc::SYS_open, 1),
         ];
         for (call, index) in opens {
-            filter.by_argument(call, index, mode, &[truncating, mode], fail(EACCES), ALLOW);
+            self.by_argument(call, index, mode, &[truncating, mode], fail(EACCES), ALLOW);
         }
-        filter.by_argument(libc::SYS_kill, 0, !0, &[0, OWN_ID], ALLOW, fail(EPERM));
+        self.by_argument(libc::SYS_kill, 0, !0, &[0, OWN_ID], ALLOW, fail(EPERM));
         for call in
             [libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo]
         {
-            filter.by_argument(call, 0, !0, &[OWN_ID], ALLOW, fail(EPERM));
+            self.by_argument(call, 0, !0, &[OWN_ID], ALLOW, fail(EPERM));
         }
-        filter.finish()
-    }
-
-    /// Applies the filter to this process and its descendants. It does not allocate.
-    pub fn install(&self) -> io::Result<()> {
-        let mut code = [ALLOW; 256];
-        for (instruction, &template) in code[..self.0.len()].iter_mut().zip(&self.0) {
-            *instruction = sock_filter {
-                k: if template.k == OWN_ID { std::process::id() } else { template.k },
-                ..template
-            };
-        }
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: code.as_mut_ptr() };
-        // Without this flag, older kernels slow the program down with a speculation barrier.
-        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        // SAFETY: the program points at as many instructions as it says.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
-            .map(drop)
     }
 
     fn new() -> Self {

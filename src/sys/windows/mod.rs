@@ -41,6 +41,10 @@ pub fn catch_interrupt() -> Arc<AtomicBool> {
     INTERRUPTED.clone()
 }
 
+pub fn allow_many_files() -> io::Result<()> {
+    Ok(())
+}
+
 pub fn host_name() -> String {
     std::env::var("COMPUTERNAME").unwrap_or_default()
 }

@@ -1,0 +1,58 @@
+/* A library that holds a program before any of its own code runs, and forks it once for each request. */
+#include "channel.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { CHANNEL = 3, SIGNAL_SCOPE = 4, THIS_LIBRARY = 5 };
+
+static void give_up(void) { syscall(SYS_exit_group, 125); }
+
+static void report(int status, const struct rusage *usage) {
+    struct report report = {.status = status};
+    add_usage(&report, usage);
+    if (!answer(CHANNEL, &report)) give_up();
+}
+
+/* The last argument, if it is the largest number, which keeps the place of each request's seed. */
+static char *seed_argument(int argc, char **argv) {
+#ifndef __GLIBC__
+    /* Only glibc gives a constructor the arguments. */
+    give_up();
+#endif
+    return strcmp(argv[argc - 1], "18446744073709551615") ? NULL : argv[argc - 1];
+}
+
+__attribute__((constructor)) static void hold(int argc, char **argv) {
+    char *seed = seed_argument(argc, argv);
+    struct rusage usage;
+    unsetenv("LD_PRELOAD");
+    unsetenv("LD_BIND_NOW");
+    syscall(SYS_close, THIS_LIBRARY);
+    syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L);
+    syscall(SYS_getrusage, RUSAGE_SELF, &usage);
+    report(0, &usage);
+    for (;;) {
+        struct request request;
+        if (!receive(CHANNEL, &request) || !take_streams(&request, request.count)) give_up();
+        close_descriptors(&request);
+        if (seed) snprintf(memset(seed, 0, 21), 21, "%llu", (unsigned long long)request.number);
+        pid_t child = fork();
+        if (child < 0) give_up();
+        if (child == 0) {
+            /* With a group and a signal scope of its own, it cannot harm its holder. */
+            if (syscall(SYS_setpgid, 0L, 0L) < 0 || syscall(LANDLOCK_RESTRICT_SELF, SIGNAL_SCOPE, 0L) < 0) {
+                syscall(SYS_kill, syscall(SYS_getppid), SIGKILL);
+                give_up();
+            }
+            syscall(SYS_prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
+            syscall(CLOSE_RANGE, CHANNEL, SIGNAL_SCOPE, 0L);
+            return;
+        }
+        int status;
+        if (syscall(SYS_wait4, child, &status, 0, &usage) != child) give_up();
+        /* It left descendants. The launcher ends them, and the case is run again cold. */
+        if (syscall(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) != -1) give_up();
+        report(status, &usage);
+    }
+}
