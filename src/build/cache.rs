@@ -61,7 +61,7 @@ fn stamp(path: &Path) -> String {
     }
     let hash = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
     // What could not be read must never match.
-hash.map_or_else(|_| format!("{:?}", SystemTime::now()), |hash| hash.to_string())
+    hash.map_or_else(|_| format!("{:?}", SystemTime::now()), |hash| hash.to_string())
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {

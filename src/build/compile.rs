@@ -413,7 +413,11 @@ fn run_compiler(
     };
     match &execution.ending {
         Ending::Exited(0) => {}
-        Ending::Exited(_) if words.contains("No space left on device") && sys::disk_is_full(&execution.folder) => return Err(anyhow!("the disk is full:\n{words}").into()),
+        Ending::Exited(_)
+            if words.contains("No space left on device") && sys::disk_is_full(&execution.folder) =>
+        {
+            return Err(anyhow!("the disk is full:\n{words}").into());
+        }
         Ending::Exited(code) if words.trim().is_empty() => {
             return Err(BuildError::Rejected(format!("the compiler failed with exit code {code}")));
         }

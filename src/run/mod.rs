@@ -222,7 +222,8 @@ impl Executor {
 
 fn new_runner() -> Result<Runner> {
     sys::allow_many_files()?;
-    Runner::new().with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
+    Runner::new()
+        .with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
 }
 
 /// Other runs can slow a program down. So one that ends a little over its time limit

@@ -86,6 +86,7 @@ impl Group {
         let id = self.id as libc::id_t;
         Ok(move || {
             let wait = || {
+                // SAFETY: `siginfo_t` is plain data.
                 checked(unsafe {
                     libc::waitid(libc::P_PID, id, &mut mem::zeroed(), libc::WEXITED | libc::WNOWAIT)
                 })

@@ -48,7 +48,11 @@ pub fn allow_many_files() -> io::Result<()> {
         limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(10_240));
         libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
     }
-    if limit.rlim_cur < 32 { Err(io::Error::other("too few files may be open: raise `ulimit -n`")) } else { Ok(()) }
+    if limit.rlim_cur < 32 {
+        Err(io::Error::other("too few files may be open: raise `ulimit -n`"))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn host_name() -> String {

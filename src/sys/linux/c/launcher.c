@@ -33,7 +33,9 @@ struct plan {
 static struct plan *plan;
 static struct sock_filter *filter;
 static char **words;
-static int ruleset = -1, start_error;
+static int ruleset = -1;
+/* Set by the child, which the compiler cannot see. */
+static volatile int start_error;
 /* An id that nothing else runs as, or 0. The kernel puts no bound on root's processes. */
 static uid_t spare_user;
 
