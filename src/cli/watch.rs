@@ -80,15 +80,10 @@ pub fn run(args: test::Args) -> Result<Status> {
     let mut session = Session { args, saves, sender, messages, imported, failed: HashSet::new(), idle_line };
 
     session.saves.prepare()?;
-    let mut saved = if is_empty {
-        report::say(&session.idle_line);
-        session.next_save()?
-    } else {
-        session.judge_until_save()?
-    };
+    let mut has_work = !is_empty;
     loop {
-        session.turn_to(saved)?;
-        saved = session.judge_until_save()?;
+        let saved = if has_work { session.judge_until_save()? } else { session.idle_until_save()? };
+        has_work = session.turn_to(saved)?;
     }
 }
 
@@ -133,6 +128,11 @@ impl Session {
         })
     }
 
+    fn idle_until_save(&mut self) -> Result<PathBuf> {
+        report::say(&self.idle_line);
+        self.next_save()
+    }
+
     fn next_save(&mut self) -> Result<PathBuf> {
         loop {
             if let Some(path) = self.handle(self.messages.recv()?)? {
@@ -141,8 +141,8 @@ impl Session {
         }
     }
 
-    /// Gathers the rest of a save, and chooses what to judge.
-    fn turn_to(&mut self, first: PathBuf) -> Result<()> {
+    /// Gathers the rest of a save, and chooses what to judge. Returns whether there is anything.
+    fn turn_to(&mut self, first: PathBuf) -> Result<bool> {
         let mut saved = BTreeSet::from([first]);
         let mut settled = Instant::now() + SETTLING_TIME;
         while let Ok(message) = self.messages.recv_timeout(settled.saturating_duration_since(Instant::now()))
@@ -152,15 +152,15 @@ impl Session {
                 settled = Instant::now() + SETTLING_TIME;
             }
         }
-        self.saves.follow(&saved);
+        let has_work = self.saves.follow(&saved);
         let is_screen = std::io::stdout().is_terminal() && !self.args.judging.json;
-        let named = saved.iter().find(|path| path.is_file()).or(saved.first()).map(|path| shown(path));
+        let named = saved.iter().rfind(|path| path.is_file()).or(saved.first()).map(|path| shown(path));
         report::say(format_args!(
             "{}{}",
             if is_screen { "\x1b[H\x1b[2J" } else { "\n" },
             paint(DIM, format_args!("{} changed", report::safe(named.unwrap_or_default())))
         ));
-        self.saves.prepare()
+        self.saves.prepare().map(|()| has_work)
     }
 
     /// The file, if the message is of a save that calls for a new run.

@@ -140,7 +140,8 @@ impl Saves {
     }
 
     /// With no problem named, turns to the ones that these saves belong to.
-    pub fn follow(&mut self, saved: &BTreeSet<PathBuf>) {
+    /// Returns false if what was being judged is gone, so that there is nothing to judge.
+    pub fn follow(&mut self, saved: &BTreeSet<PathBuf>) -> bool {
         if self.follows() {
             let words: BTreeSet<_> = saved.iter().flat_map(|path| self.words_for(path)).collect();
             if !words.is_empty() {
@@ -152,8 +153,11 @@ impl Saves {
                     .filter(|it| it.is_dir() || !folders.contains(&self.owner(it)))
                     .collect();
             }
+            let had_focus = !self.focus.is_empty();
             self.focus.retain(|word| word.exists());
+            return !(had_focus && self.focus.is_empty());
         }
+        true
     }
 
     fn follows(&self) -> bool {

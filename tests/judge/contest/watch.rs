@@ -51,6 +51,8 @@ fn it_follows_the_file_just_saved_and_ignores_litter() {
     save(&sandbox, "cases/sum/1.out", "3\n");
     let run = watch.until("Watching");
     assert!(run.contains("sum") && !run.contains("other"), "{run}");
+    fs::rename(sandbox.path("cases/sum"), sandbox.path("../moved-out")).unwrap();
+    assert!(!watch.until("Watching").contains("other"));
 }
 
 #[test]
