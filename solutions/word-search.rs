@@ -4,7 +4,7 @@
 //! Input: the row count, the rows, and the word (absent if empty).
 //! Method: the task is NP-hard. At LeetCode's size (6×6, 15 letters), list the paths that spell
 //! each half of the word outward from a cell, and look for two that share no other. A half has at
-//! most 7 steps, so no board needs more than a few million bit operations. Beyond that size, pin
+//! most 7 steps, so no 6×6 board has more than 11 million pairs to try. Beyond that size, pin
 //! the letters that have only one possible cell, and backtrack on an explicit stack: O(cells · 3^L)
 //! for L letters at worst, and about O(cells + L) when the letters are mixed.
 

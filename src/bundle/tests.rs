@@ -89,7 +89,10 @@ fn the_texts_that_are_mangled_bundle_as_they_are() {
 #[test]
 fn depth_has_a_limit() {
     let nested = |open: &str, close: &str, depth| {
-        bundle_rust(&format!("fn main() {{ {} 1 {}; }}", open.repeat(depth), close.repeat(depth)), "")
+        bundle_rust(
+            &format!("use algo; fn main() {{ {} 1 {}; }}", open.repeat(depth), close.repeat(depth)),
+            "",
+        )
     };
     for (open, close, depth) in [("{", "}", 200), ("!", "", 4000), ("a = ", "", 2000), ("|| ", "", 2000)] {
         assert!(nested(open, close, depth).is_ok());

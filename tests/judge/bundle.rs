@@ -42,6 +42,11 @@ fn a_file_that_needs_nothing_comes_out_unchanged() {
     let rust = format!("// é\r\n{}\r\n#[cfg(test)]\r\nmod tests;", main_printing("a + b"));
     assert_eq!(Sandbox::sum("sum.rs", &rust).judge("bundle sum").exits(0).stdout, rust);
 
+    for head in ["#!/usr/bin/env rust-script", "fn _f(algo: u8) -> u8 { algo }\n#[test]\nfn t() {}"] {
+        let sandbox = with_library(head, "a + b", &[("src/lib.rs", "")]);
+        assert_eq!(sandbox.judge("bundle sum").exits(0).stdout, sandbox.read("solutions/sum.rs"));
+    }
+
     let c = [b"// caf\xe9\r\n#ifdef LOCAL\r\n#include \"debug.h\"\r\n#endif\r\n", SUM_C.as_bytes()].concat();
     let sandbox = Sandbox::sum("lib/debug.h", "#error not for the site");
     sandbox.write("solutions/sum.c", &c).judge("bundle sum -o out.c").exits(0);

@@ -47,7 +47,7 @@ pub struct Module {
     pub paths: Vec<Path>,
     /// The imports that are needed whenever the module is.
     pub needed_imports: Vec<usize>,
-    /// Every name in its code, but of an import only the first.
+    /// Every name in its code, apart from its imports.
     pub words: HashSet<String>,
     pub impls: Vec<Impl>,
     /// Whether it matters although nothing can name it, as when a macro writes its `impl`s.
@@ -176,7 +176,6 @@ impl Index {
         let path = Path { names: vec![name.clone()], is_absolute: true, ..Path::default() };
         module.needed_imports.push(module.imports.len());
         module.imports.push(Import { path, name: Some(alias.clone()), ..Import::default() });
-        module.words.insert(name.clone());
         module.extern_crates.push(ExternCrate {
             name,
             alias,
@@ -197,6 +196,12 @@ impl Index {
 }
 
 impl Module {
+    /// Whether a path in it starts with this name, as a path into a crate would.
+    pub fn mentions(&self, name: &str) -> bool {
+        let paths = self.paths.iter().filter(|path| path.names.len() > 1);
+        paths.chain(self.imports.iter().map(|import| &import.path)).any(|path| path.names[0] == name)
+    }
+
     fn note(&mut self, item: &Item, tokens: &[Token]) {
         match item {
             Item::Impl(_) | Item::Use(_) => {}
@@ -204,11 +209,8 @@ impl Module {
             _ => self.defines.extend(defined(tokens).take(1)),
         }
         let mentions = paths::scan(tokens);
-        match item {
-            Item::Use(_) => {
-                self.words.extend(mentions.imports.iter().map(|import| import.path.names[0].clone()))
-            }
-            _ => self.words.extend(words(tokens)),
+        if !matches!(item, Item::Use(_)) {
+            self.words.extend(words(tokens));
         }
         self.paths.extend(mentions.paths);
         for mut import in mentions.imports {

@@ -47,7 +47,15 @@ pub fn bundle(
     reader: &mut Reader,
 ) -> Result<Linked> {
     thread::scope(|scope| {
-        let work = || inline(path, packages, edition, keep_all, reader);
+        let work = || {
+            inline(path, packages, edition, keep_all, reader).or_else(|error| {
+                // A lone file that cannot be parsed may still compile, and if not, the compiler says why.
+                let text = files::read_text(path)?;
+                let is_alone =
+                    reader.files == 1 && !packages[0].dependencies.keys().any(|name| text.contains(name));
+                if is_alone { Ok(Linked { text: None, crates: Crates::new() }) } else { Err(error) }
+            })
+        };
         let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
@@ -78,7 +86,7 @@ fn inline(
         let modules = &index.modules[index.crates[&number].root..];
         for (name, dependency) in &package.dependencies {
             if let Dependency::Local(other) = dependency
-                && modules.iter().any(|module| module.words.contains(name))
+                && modules.iter().any(|module| module.mentions(name))
             {
                 waiting.push(*other);
             }
