@@ -52,9 +52,10 @@ fn render(report: &Report) -> Result<String> {
     Ok(format!("{OPENING} {}>\n{suites}</testsuites>\n", totals.attributes()))
 }
 
-/// A solution that is held to an expected verdict, or that never ran, is one test.
+/// A solution is one test when its cases do not tell its verdict, or when it is held to an expected one.
 fn tests(outcome: &Outcome) -> Vec<Test> {
-    if outcome.as_expected.is_none() && !outcome.cases.is_empty() {
+    let cases_tell = Outcome::verdict_of(&outcome.cases) == outcome.verdict && !outcome.cases.is_empty();
+    if cases_tell && outcome.as_expected.is_none() {
         return outcome.cases.iter().map(Test::of_case).collect();
     }
     let ending = match outcome.status() {
@@ -63,7 +64,7 @@ fn tests(outcome: &Outcome) -> Vec<Test> {
         Status::Failed => Ending::broken(outcome.verdict, &explanation(outcome)),
         Status::Unjudged => Ending::broken(Verdict::Je, &explanation(outcome)),
     };
-    let name = if outcome.as_expected.is_some() { "expected verdict" } else { "build" };
+    let name = if outcome.as_expected.is_some() { "expected verdict" } else { "verdict" };
     vec![Test::whole(name, ending, outcome.cases.iter().map(|case| case.usage.wall).sum())]
 }
 

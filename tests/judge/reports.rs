@@ -2,6 +2,8 @@
 
 mod page;
 
+use judge::export::Destination;
+use judge::model::{CaseResult, Findings, Outcome, Problem, Source, Verdict};
 use quick_xml::events::Event;
 use serde_json::Value;
 
@@ -83,6 +85,17 @@ fn junit_passes_a_solution_that_fails_as_expected() {
     let xml = sandbox.read("r.xml");
     assert!(elements(&xml)[0].contains(r#"tests="3" failures="1" errors="0""#), "{xml}");
     assert!(xml.lines().any(|line| line.contains("right.c") && line.contains("<failure")), "{xml}");
+}
+
+#[test]
+fn junit_never_passes_a_failure_that_no_case_shows() {
+    let cases = vec![CaseResult::new("1", Verdict::Ac, "")];
+    let outcome =
+        Outcome { verdict: Verdict::Je, ..Outcome::new(&Problem::default(), &Source::new("a.c"), cases) };
+    let sandbox = Sandbox::new();
+    let destination: Destination = sandbox.path("r.xml").to_str().unwrap().parse().unwrap();
+    destination.write(&Findings { results: vec![outcome], errors: Vec::new() }).unwrap();
+    assert!(elements(&sandbox.read("r.xml"))[0].contains(r#"tests="1" failures="0" errors="1""#));
 }
 
 #[test]

@@ -96,3 +96,23 @@ fn a_large_score_table_is_paged_sorted_and_searched() {
     });
     assert_eq!(seen, wanted);
 }
+
+#[test]
+fn growth_is_plotted_with_a_point_for_each_size() {
+    if !has("chromium") {
+        return;
+    }
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    sandbox.write("cases/sum/input.spec", "n = 1..1000\na[n] = 1..9");
+    let sizes =
+        sandbox.judge("scale sum --json --report r.html").exits(0).json()["points"].as_array().unwrap().len();
+    let seen = browse(
+        &sandbox,
+        "const places = [...all('svg')[1].querySelectorAll('circle')].map((point) => point.cx.baseVal.value);
+        return {title: document.title, plots: texts('svg .title'), points: places.length, ends: [places[0], places.at(-1)]};",
+    );
+    let wanted = json!({
+        "title": "1 of 1 solution passed", "plots": ["CPU time (ms)", "Memory (MiB)"], "points": sizes, "ends": [56, 500],
+    });
+    assert_eq!(seen, wanted);
+}
