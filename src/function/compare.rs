@@ -81,7 +81,7 @@ impl Comparer<'_> {
                 (Some(a), b) if b.is_none_or(|b| rank(a, b).is_lt()) => {
                     here(format!("{} is missing", self.shown(a)))
                 }
-                (_, b) => here(format!("{} is one item too many", self.shown(b.unwrap_or(actual)))),
+                (_, b) => here(format!("found an extra {}", self.shown(b.unwrap_or(actual)))),
             };
         }
         let inner = a.zip(b).and_then(|(a, b)| self.difference(item, order.of_items(), a, b));

@@ -181,7 +181,7 @@ fn results_are_compared_as_values() {
         ("int[][]", Any, "[[1,2],[3]]", "2 1 3 2 1 2", "same"),
         ("int[][]", Any, "[[1,2],[3]]", "2 1 3 2 2 1", "[1,2] is missing"),
         ("int[][]", AnyDeep, "[[1,2],[3]]", "2 1 3 2 2 1", "same"),
-        ("int[]", Any, "[1,2,2]", "3 2 1 1", "1 is one item too many"),
+        ("int[]", Any, "[1,2,2]", "3 2 1 1", "found an extra 1"),
         ("List<Set<Integer>>", Exact, "[[1,2]]", "1 2 2 1", "same"),
         ("ListNode[]", AnyDeep, "[[1,2]]", "1 2 2 1", "[1,2] is missing"),
         ("TreeNode", Exact, "[1,null,2]", "2\n1 2\n", "result[1]: expected null, found 2"),

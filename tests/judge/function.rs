@@ -266,3 +266,26 @@ fn a_stdin_program_runs_on_literals_and_a_bad_literal_is_not_its_fault() {
     sandbox.case("p/2", "{\"HAT\"}\n\"1\"\n", "HAT");
     sandbox.judge("p").exits(2).says("2.in, line 2: expected an int, found `\"1\"`");
 }
+
+#[test]
+fn a_pasted_statement_goes_through_stress_to_a_bundle_with_no_driver() {
+    if !has("python3") {
+        return;
+    }
+    let statement =
+        "Input: nums = [1,5]\nOutput: 5\n\nclass Solution {\n    public int top(int[] nums) {\n    }\n}\n";
+    let class = |body| {
+        format!("class Solution:\n    def top(self, nums: List[int]) -> int:\n        return {body}\n")
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/.keep", "").judge_with_stdin("new p --lang py --from -", statement).exits(0);
+    sandbox.judge("p").exits(1).says("NotImplementedError");
+    sandbox.write("cases/p/gen.py", "print([3, 9, 4])");
+    sandbox.write("solutions/p/brute.py", "input()\nprint(max(map(int, input().split())))\n");
+    sandbox.write("solutions/p.py", class("nums[-1]")).judge("p").exits(0);
+    sandbox.judge("stress p --runs 2 --seed 1").exits(1).says("expected 9, found 4");
+    assert_eq!(
+        sandbox.write("solutions/p.py", class("max(nums)")).judge("bundle p").exits(0).stdout,
+        class("max(nums)")
+    );
+}
