@@ -66,7 +66,7 @@ fn is_zip(path: &Path) -> bool {
     matches!(files::extension(path).as_str(), "zip" | "kpp") && path.is_file()
 }
 
-/// What a folder holds, by name and without hidden files. A missing folder holds nothing.
+/// Like `files::entries`, but in the format's order, and a folder that cannot be read is an error.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -74,7 +74,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths: Vec<_> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .with_context(|| format!("cannot read {}", files::shown(folder)))?;
-    paths.retain(|path| !files::name(path).starts_with(['.', '-']));
+    paths.retain(|path| !files::is_litter(&files::name(path)) && !files::name(path).starts_with('-'));
     paths.sort();
     Ok(paths)
 }

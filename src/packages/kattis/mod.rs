@@ -88,7 +88,9 @@ impl Package {
         if program.language == "python3" {
             source.language = Some("pypy".into());
         }
-        let names = [program.language.as_str(), "default"].into_iter().filter(|name| !name.is_empty());
+        let names = [program.language.as_str(), "default"]
+            .into_iter()
+            .filter(|name| name.starts_with(char::is_alphabetic) && !name.contains('.'));
         source
             .overlays
             .extend(names.map(|name| self.root.join("include").join(name)).find(|folder| folder.is_dir()));
