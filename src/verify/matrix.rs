@@ -11,7 +11,6 @@ use crate::{files, text};
 /// Past this many cases, a column stands for several.
 const MOST_COLUMNS: usize = 60;
 const MOST_GROUPS_SHOWN: usize = 10;
-const COMPILER_LINES: usize = 12;
 
 /// A problem's heading, a line for each solution, and what went wrong with those that missed.
 pub fn draw(problem: &Problem, found: &Verification) -> String {
@@ -90,7 +89,7 @@ fn score(score: &Score) -> String {
 
 fn explanation(label: &str, outcome: &Outcome, miss: &Miss) -> String {
     let mut lines = vec![format!("\n{}: {}", paint(BOLD, label), safe(&miss.reason))];
-    lines.extend(outcome.message.lines().take(COMPILER_LINES).map(|line| format!("  {}", safe(line))));
+    lines.extend(report::complaint(&outcome.message));
     let case = outcome.cases.iter().find(|case| Some(&case.name) == miss.case.as_ref());
     lines.extend(case.map(report::failure));
     lines.join("\n")

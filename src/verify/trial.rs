@@ -9,10 +9,8 @@ use super::digest::Twins;
 use crate::files::shown;
 use crate::model::{Bound, Case, CaseResult, Limits, Miss, Outcome, Problem, Solution, Verdict};
 use crate::pipeline::{Event, Job, Judge};
+use crate::run::OVERRUN;
 use crate::text;
-
-/// A run is stopped at this many times its limit, so its time is known that far.
-const OVERRUN: f64 = 1.5;
 
 /// What the pipeline gave for a solution, or why its language cannot be run.
 pub type Run = Result<Outcome, String>;
@@ -68,6 +66,7 @@ impl<'a> Trial<'a> {
         let wanted = vec![true; problem.cases.len()];
         let mut trial = Self { problem, twins, solution, limit, allowance: limit, full, wanted, places };
         if trial.is_meant_to_be_slow() {
+            // A run is let past its limit by this much, so its time is known that far.
             trial.allowance = limit.max(trial.well_past().div_f64(OVERRUN));
         } else if trial.may_have_extra_time() {
             trial.allowance = trial.well_past();

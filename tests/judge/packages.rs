@@ -84,6 +84,29 @@ fn a_package_has_its_own_validator_arguments_files_and_included_code() {
 }
 
 #[test]
+fn a_users_own_solution_gets_the_included_driver() {
+    let sandbox = kattis("", &[("secret/1", 5)]);
+    sandbox.write(
+        "sum/include/python3/main.py",
+        "from add import add\nprint(add(*map(int, input().split())))\n",
+    );
+    sandbox.write("add.py", "def add(a, b):\n    return a + b\n");
+    assert_eq!(sandbox.verdict("sum --solution add.py"), "AC");
+}
+
+#[test]
+fn a_testlib_checkers_points_pass_a_case_only_when_they_are_full() {
+    let sandbox = Sandbox::new();
+    sandbox.case("sum/a/1", "10 20\n", "").case("sum/b/1", "10 20\n", "").write("solutions/sum.c", SUM_C);
+    let checker = "import sys\nprint('points', open(sys.argv[2]).read(), file=sys.stderr)\nsys.exit(7)\n";
+    let settings = "checker = { file = 'check.py', protocol = 'testlib' }\n[points]\na = 30\nb = 70\n";
+    sandbox.write("cases/sum/check.py", checker).write("cases/sum/problem.toml", settings);
+    let result = &sandbox.judge("--json").exits(1).json()["results"][0];
+    assert_eq!([&result["cases"][0]["verdict"], &result["cases"][1]["verdict"]], ["AC", "WA"]);
+    assert_eq!(result["score"], 60.0);
+}
+
+#[test]
 fn a_zip_under_cases_is_judged_with_the_users_solution() {
     let sandbox = Sandbox::new();
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

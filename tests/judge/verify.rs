@@ -91,7 +91,9 @@ fn a_time_limit_is_derived_from_the_packages_own_accepted_solutions() {
     let ran = sandbox.judge("verify sum");
     ran.exits(0).says("300 ms (2 × the").says("too close to sum/submissions/time_limit_exceeded/near.c");
     ran.says("late.c gets its WA only with extra time");
-    assert_eq!(sandbox.verdict("verify sum --solution mine.c"), "TLE");
+    for command in ["verify", "test"] {
+        assert_eq!(sandbox.verdict(&format!("{command} sum --solution mine.c")), "TLE");
+    }
     sandbox.judge("verify sum --time-limit 1s").exits(1).says("expected TLE, which no case got");
 }
 
