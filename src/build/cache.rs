@@ -68,24 +68,42 @@ fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
+/// The cache's own folder under `home`. Eviction must never see a user's files, wherever JUDGE_CACHE points.
+fn claim(home: &Path) -> Result<PathBuf> {
+    let root = home.join("builds");
+    if !root.is_dir() {
+        let made = fs::create_dir_all(&root).and_then(|()| sys::make_private(&root));
+        made.and_then(|()| fs::write(root.join(".gitignore"), "*\n")).with_context(|| {
+            format!("cannot make the build cache {}: set JUDGE_CACHE to another folder", root.display())
+        })?;
+    }
+    fs::read_dir(&root).and_then(|_| dunce::canonicalize(&root)).with_context(|| {
+        format!("cannot use the build cache {}: set JUDGE_CACHE to another folder", root.display())
+    })
+}
+
+/// A folder in the temporary one that only this user can have filled.
+fn spare_home() -> Result<PathBuf> {
+    let home = std::env::temp_dir().join(format!("judge-cache-{}", sys::user_id()));
+    let _ = fs::create_dir(&home);
+    let found = home.symlink_metadata()?;
+    anyhow::ensure!(found.is_dir() && sys::is_own(&found), "it is another user's");
+    Ok(sys::make_private(&home).map(|()| home)?)
+}
+
 impl Cache {
     pub fn open() -> Result<Self> {
-        let chosen = std::env::var_os("JUDGE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let home = chosen.or_else(|| Some(sys::cache_home()?.join("judge")));
-        // Eviction must never see a user's files, wherever JUDGE_CACHE points.
-        let root = home
-            .context("there is no home folder for the build cache: set JUDGE_CACHE to a folder")?
-            .join("builds");
-        let cannot =
-            || format!("cannot make the build cache {}: set JUDGE_CACHE to another folder", root.display());
-        if !root.is_dir() {
-            fs::create_dir_all(&root).with_context(cannot)?;
-            sys::make_private(&root).with_context(cannot)?;
-            let _ = fs::write(root.join(".gitignore"), "*\n");
-        }
+        let root = match std::env::var_os("JUDGE_CACHE").filter(|path| !path.is_empty()) {
+            Some(chosen) => claim(Path::new(&chosen)),
+            // Service accounts and containers often have no home that they can write to.
+            None => sys::cache_home()
+                .context("there is no home folder")
+                .and_then(|home| claim(&home.join("judge")))
+                .or_else(|error| spare_home().and_then(|home| claim(&home)).map_err(|_| error)),
+        }?;
         let limit = std::env::var("JUDGE_CACHE_LIMIT").map_or(Ok(Size(2 << 30)), |limit| limit.parse());
         let Size(limit) = limit.map_err(anyhow::Error::msg).context("JUDGE_CACHE_LIMIT")?;
-        Ok(Self { root: dunce::canonicalize(&root).with_context(cannot)?, limit })
+        Ok(Self { root, limit })
     }
 
     pub fn root(&self) -> &Path {

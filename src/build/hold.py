@@ -31,7 +31,9 @@ def _hold() -> None:
     pure = "bisect collections copy decimal fractions functools heapq itertools math random re string typing"
     own_files = posix.listdir(sys.path[0])
     for name in pure.split():
-        if name in code.co_names and all(file.startswith(("main.", "judge_", "__", ".")) for file in own_files):
+        if name in code.co_names and all(
+            file.startswith(("main.", "judge_", "__", ".")) for file in own_files
+        ):
             __import__(name)
     has_seed = sys.argv[-1] == str(2**64 - 1)
     gc.freeze()
@@ -77,8 +79,8 @@ def _hold() -> None:
     sys.stdout = sys.__stdout__
     # As at a real exit, finalizers run while the solution's globals are still whole.
     del sys.modules["__main__"]
-    for name in [name for name, value in names.items() if not callable(value) and type(value) is not type(sys)]:
-        if not name.startswith("__"):
+    for name in list(names):
+        if not (name.startswith("__") or callable(names[name]) or type(names[name]) is type(sys)):
             names[name] = None
     names.clear()
     gc.collect()

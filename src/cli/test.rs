@@ -125,7 +125,7 @@ fn plan<'a>(
     let folder = shown(&problem.folder);
     ensure!(
         !problem.cases.is_empty(),
-        "{} has no cases: put 1.in and 1.out into {folder}, or run `judge add`",
+        "{0} has no cases: put 1.in and 1.out into {folder}, or run `judge add {0}`",
         problem.name
     );
     let mut cases = chosen_cases(problem, &args.cases);

@@ -123,9 +123,12 @@ pub fn failure(case: &CaseResult) -> String {
         format!("  {} {}", verdict(case.verdict), paint(BOLD, safe(place))),
         format!("      {}", text::printable(message).replace('\n', "\n      ")),
     ];
+    // A short input, such as a shrunk one, is of most use whole.
+    let input_lines =
+        if evidence.input.lines().count() <= 2 * INPUT_LINES { 2 * INPUT_LINES } else { INPUT_LINES };
     let output_lines = if case.verdict == Verdict::Ran { 3 * OUTPUT_LINES } else { OUTPUT_LINES };
     let fields = [
-        ("input", head(&evidence.input, INPUT_LINES)),
+        ("input", head(&evidence.input, input_lines)),
         ("output", head(&evidence.output, output_lines)),
         ("diff", diff_lines(&evidence.excerpt.as_ref().map(diff::rows).unwrap_or_default())),
         ("dialogue", dialogue_lines(&evidence.dialogue)),

@@ -85,9 +85,13 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o700))
 }
 
-pub fn is_own(metadata: &Metadata) -> bool {
+pub fn user_id() -> u32 {
     // SAFETY: `geteuid` cannot fail.
-    metadata.uid() == unsafe { libc::geteuid() }
+    unsafe { libc::geteuid() }
+}
+
+pub fn is_own(metadata: &Metadata) -> bool {
+    metadata.uid() == user_id()
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -100,3 +100,11 @@ fn judging_adds_nothing_to_the_workspace() {
     );
     assert!(sandbox.is_clean());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_user_with_no_cache_folder_gets_one_in_the_temporary_folder() {
+    let sandbox = Sandbox::sum("sum.rs", "fn main() { println!(\"3\"); }");
+    Ran::of(sandbox.command("").env_remove("JUDGE_CACHE").env("XDG_CACHE_HOME", "/dev/null")).exits(0);
+    assert!(judge::files::name(&judge::files::entries(&sandbox.temporary)[0]).starts_with("judge-cache-"));
+}

@@ -207,16 +207,10 @@ fn a_fault_of_the_judges_is_never_the_solutions_verdict() {
         "JE"
     );
 
-    let judge = sandbox.command("");
-    let mut codes = std::collections::BTreeSet::new();
-    for descriptors in 5..40 {
-        let mut short = Command::new("sh");
-        short
-            .args(["-c", &format!("ulimit -n {descriptors}; exec \"$0\""), crate::support::JUDGE])
-            .current_dir(sandbox.root());
-        short.envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        codes.insert(Ran::of(&mut short).never_says("panicked").code);
-    }
+    let short_of =
+        |descriptors| Ran::of(&mut sandbox.shell(&format!("ulimit -n {descriptors}; exec \"$0\"")));
+    let codes: std::collections::BTreeSet<_> =
+        (5..40).map(|count| short_of(count).never_says("panicked").code).collect();
     assert_eq!(codes, [0, 2].into());
 
     sandbox.write("broken", "not a program");

@@ -91,8 +91,17 @@ impl Sandbox {
 
     /// The judge with these arguments, split as a shell would, ready to run here.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(JUDGE);
-        command.args(shlex::split(arguments).unwrap()).current_dir(&self.root).stdin(Stdio::null());
+        self.prepared(JUDGE, shlex::split(arguments).unwrap())
+    }
+
+    /// A shell script to run here, in which `$0` is the judge.
+    pub fn shell(&self, script: &str) -> Command {
+        self.prepared("sh", ["-c", script, JUDGE].map(str::to_owned).into())
+    }
+
+    fn prepared(&self, program: &str, arguments: Vec<String>) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command
             .env("JUDGE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("TMPDIR", &self.temporary);

@@ -66,6 +66,10 @@ pub fn make_private(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+pub fn user_id() -> u32 {
+    0
+}
+
 pub fn is_own(_: &Metadata) -> bool {
     true
 }
