@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::stress::StatusLine;
+use super::stress::{StatusLine, derive_time_limit};
 use super::{Judging, Target};
 use crate::build::BuildError;
 use crate::export::{self, Report};
@@ -39,7 +39,8 @@ struct Document<'a> {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    let (workspace, problem) = args.target.open(&args.judging)?;
+    let (workspace, mut problem) = args.target.open(&args.judging)?;
+    derive_time_limit(&args.judging, &workspace, &mut problem)?;
     let path = problem.spec.as_ref().with_context(|| {
         let path = shown(&problem.folder.join("input.spec"));
         format!(

@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 
 use super::{Judging, Target};
 use crate::build::{BuildError, Mode};
-use crate::discover::{check_case_names, chosen_cases};
+use crate::discover::{Workspace, check_case_names, chosen_cases};
 use crate::export::Report;
 use crate::files::{self, shown};
 use crate::model::{CaseResult, Findings, Outcome, Problem, Program, Role, Source, Status, Verdict};
@@ -18,7 +18,7 @@ use crate::pipeline::{Judge, Options};
 use crate::report::{self, BOLD, DIM, paint, safe};
 use crate::stress::{self, Failure, Found, Goal, Origin, Shrunk, Summary, Tally, Tester, Unchecked};
 use crate::units::Time;
-use crate::{sys, text};
+use crate::{sys, text, verify};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -89,6 +89,7 @@ pub fn run(args: Args) -> Result<Status> {
             shown(&problem.folder)
         ),
     }
+    derive_time_limit(&args.judging, &workspace, &mut problem)?;
     let solution = workspace.only_solution(&problem)?;
     let mode = Mode { debug: args.debug, sealed: false };
     let judge = args
@@ -213,7 +214,8 @@ impl Session<'_> {
         }
         let is_alone = reference.is_none() && referee.is_none();
         notes(&tally, is_alone).for_each(report::note);
-        ensure!(tally.runs > 0, "interrupted before the first run");
+        let is_cut_short = self.judge.is_cancelled() && (self.args.runs.is_some() || tally.runs == 0);
+        ensure!(!is_cut_short, "interrupted after {}, with no failure", pace(&tally));
         ensure!(tally.accepted > 0 || is_alone && tally.runs > tally.rejected, "no output was checked");
         let name = text::count(tally.runs as usize, "random input");
         (self.outcome.verdict, self.outcome.cases) =
@@ -287,6 +289,16 @@ impl Session<'_> {
         }
         Ok(())
     }
+}
+
+/// For a package that gives none.
+pub(super) fn derive_time_limit(flags: &Judging, workspace: &Workspace, problem: &mut Problem) -> Result<()> {
+    if problem.time_rule.is_some() {
+        verify::derive_time_limit(&flags.judge(workspace, Options::default())?, problem)
+            .iter()
+            .for_each(report::note);
+    }
+    Ok(())
 }
 
 /// Makes reports call a failure by the file that holds its input.

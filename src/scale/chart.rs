@@ -67,7 +67,7 @@ fn order(exponent: f64, name: &str) -> String {
     match exponent {
         ..0.2 => "nearly constant".to_owned(),
         0.4..0.6 => format!("about √{name}"),
-        0.8..1.3 => format!("about {name} or {name} log {name}"),
+        0.8..1.35 => format!("about {name} or {name} log {name}"),
         1.75..2.3 => format!("about {name}²"),
         2.7..3.35 => format!("about {name}³"),
         5.0.. => "exponential, or a high power".to_owned(),

@@ -2,8 +2,9 @@
 
 use super::Point;
 
-/// Small sizes are ruled by lower terms, and by caches.
-const MOST_POINTS: usize = 4;
+/// Much smaller times are ruled by lower terms. Too few are ruled by the last cache that was outgrown.
+const RANGE_OF_TIMES: f64 = 128.0;
+const LEAST_POINTS: usize = 3;
 /// The least time beyond start-up that stands clear of noise.
 const LEAST_MS: f64 = 1.0;
 /// Two points are enough only when they are this slow.
@@ -38,11 +39,12 @@ pub fn is_telling(cpu_ms: f64, points: &[Point]) -> bool {
 pub fn fit(points: &[Point]) -> Option<Curve> {
     let (start_up, last) = (start_up(points), *points.last()?);
     let telling = points.iter().rev().take_while(|point| point.size > 0 && is_telling(point.cpu_ms, points));
-    let logs: Vec<(f64, f64)> = telling
-        .take(MOST_POINTS)
-        .map(|point| ((point.size as f64).ln(), (point.cpu_ms - start_up).ln()))
+    let work = |point: &Point| point.cpu_ms - start_up;
+    let logs: Vec<(f64, f64)> = (telling.enumerate())
+        .take_while(|(taken, point)| *taken < LEAST_POINTS || work(point) * RANGE_OF_TIMES >= work(&last))
+        .map(|(_, point)| ((point.size as f64).ln(), work(point).ln()))
         .collect();
-    if logs.len() < if last.cpu_ms - start_up < LEAST_MS_OF_A_PAIR { 3 } else { 2 } {
+    if logs.len() < if work(&last) < LEAST_MS_OF_A_PAIR { LEAST_POINTS } else { 2 } {
         return None;
     }
     let mean = logs.iter().map(|(x, _)| x).sum::<f64>() / logs.len() as f64;

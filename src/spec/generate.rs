@@ -12,7 +12,7 @@ use super::{Spec, explain};
 /// The most that a count may be in each tier but the last, which has the spec's own bounds.
 const SIZES: [i128; 5] = [4, 8, 30, 150, 2000];
 /// No input is made with more numbers and characters than this.
-const MOST_VALUES: i128 = 26_000_000;
+pub const MOST_VALUES: i128 = 26_000_000;
 const MOST_VALUES_IN_STRESS: i128 = 2_000_000;
 const ATTEMPTS: u32 = 400;
 const ATTEMPTS_AT_A_SIZE: u32 = 8;
@@ -82,15 +82,21 @@ impl Spec {
 
     /// The shapes that `of_shape` can tell apart for this spec.
     pub fn shapes(&self) -> Vec<Shape> {
-        let many_tests =
-            self.fields.iter().any(|field| field.role == Role::Tests).then_some(Shape::ManyTests);
+        let many_tests = self.has_tests().then_some(Shape::ManyTests);
         let shapes = [Shape::Random, Shape::Equal, Shape::Ascending, Shape::Descending, Shape::TwoValues];
         shapes.into_iter().chain(many_tests).collect()
     }
 
     /// An input in which each count is `size`, or as near as the rules allow.
     pub fn of_shape(&self, shape: Shape, size: u128) -> Result<Generated> {
-        self.shaped(shape, size.min(HUGE as u128) as i128, MOST_VALUES, &mut Random::new(0, shape as u64))
+        let size = size.min(HUGE as u128) as i128;
+        let mut input = self.shaped(shape, size, MOST_VALUES, &mut Random::new(0, shape as u64))?;
+        input.clipped |= self.has_tests() && self.fields.iter().all(|field| field.sum.is_none());
+        Ok(input)
+    }
+
+    fn has_tests(&self) -> bool {
+        self.fields.iter().any(|field| field.role == Role::Tests)
     }
 
     /// Lowers the size until the rules can be met, as `n*m <= 10^6` demands, then closes in on the greatest.

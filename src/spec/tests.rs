@@ -133,6 +133,9 @@ fn the_largest_inputs_reach_the_bounds() {
     let tests = "t = 1..100; repeat t {; n = 1..2000 sum <= 2000; a[n] = 1..9; }";
     assert_eq!(largest(tests, Shape::Equal), [vec![1], vec![2000], vec![9; 2000]]);
     assert_eq!(largest(tests, Shape::ManyTests).len(), 201);
+    let unbounded =
+        spec("t = 1..10^5; repeat t {; n = 1..3000; a[n] = 1..9; }").of_shape(Shape::Equal, 5000).unwrap();
+    assert!(unbounded.clipped && unbounded.text.starts_with("1\n3000\n"));
     assert_eq!(largest("n = 1..10^12", Shape::Random), [[1_000_000_000_000]]);
     assert_eq!(
         largest("n = 1..9, q = 1..2; repeat q { l = 1..n, r = l..n }", Shape::Equal),

@@ -70,7 +70,7 @@ pub enum Role {
     Start,
     /// It decides how large the input is.
     Size,
-    /// The number of tests that share a bound on their sizes.
+    /// The number of tests that cannot all be large at once.
     Tests,
 }
 

@@ -211,7 +211,13 @@ fn case(input: &Arc<[u8]>, expected: Option<Arc<[u8]>>) -> Case {
 
 fn run_tool(worker: &mut Worker, source: &Source, args: Vec<String>, input: &[u8]) -> Result<Execution> {
     let program = worker.build_tool(source)?;
-    worker.run(&Call { args, stdin: Content::Bytes(input), ..Call::new(&program, Limits::TOOL) })
+    // A warm start is for one command line, and a generator's changes with every seed.
+    worker.run(&Call {
+        cold: !args.is_empty(),
+        args,
+        stdin: Content::Bytes(input),
+        ..Call::new(&program, Limits::TOOL)
+    })
 }
 
 fn output_of(execution: &Execution) -> Result<Option<Arc<[u8]>>> {

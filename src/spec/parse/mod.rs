@@ -4,6 +4,7 @@ mod arithmetic;
 mod field;
 
 use super::expr::{Expr, Span};
+use super::generate::MOST_VALUES;
 use super::graph::Graph;
 use super::tokens::{Kind, Token, Tokens};
 use super::tree::{Field, Format, Mistake, Node, Place, Repeat, Role, Unit};
@@ -189,7 +190,13 @@ impl<'a> Parser<'a> {
         let mut repeat = Repeat { body, ..self.open.pop()? };
         finish(&mut repeat);
         let shares_a_size = |&id: &usize| self.fields[id].sum.is_some() && self.fields[id].is_size();
-        if repeat.columns.iter().any(shares_a_size) {
+        // Where all tests cannot be large at once, one can still be.
+        let most = repeat.count.span(&self.spans).high;
+        let is_too_much = |field: &Field| {
+            field.is_size() && !field.hidden && field.span.high.saturating_mul(most) > MOST_VALUES
+        };
+        let mut inside = self.fields.iter().rev().take_while(|field| field.place > repeat.place);
+        if repeat.columns.iter().any(shares_a_size) || inside.any(is_too_much) {
             repeat.count.names().into_iter().for_each(|id| self.fields[id].role = Role::Tests);
         }
         Some(Node::Repeat(Box::new(repeat)))
