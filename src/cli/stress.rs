@@ -209,7 +209,7 @@ impl Session<'_> {
             if let Origin::Run { run, .. } = found.origin {
                 self.summary.runs = run + 1;
             }
-            report::say(format_args!("run {} fails ({})", self.summary.runs, pace(&tally)));
+            report::say(format_args!("run {} fails, after {}", self.summary.runs, speed(&tally)));
             return Ok(Some(found));
         }
         let is_alone = reference.is_none() && referee.is_none();
@@ -331,12 +331,12 @@ fn notes(tally: &Tally, is_alone: bool) -> impl Iterator<Item = String> {
 }
 
 fn pace(tally: &Tally) -> String {
+    format!("{}, {}", text::count(tally.runs as usize, "run"), speed(tally))
+}
+
+fn speed(tally: &Tally) -> String {
     let rate = tally.runs as f64 / tally.elapsed.as_secs_f64().max(1e-6);
-    format!(
-        "{}, {}, {rate:.0} runs/s",
-        text::count(tally.runs as usize, "run"),
-        text::duration(tally.elapsed)
-    )
+    format!("{} at {rate:.0} runs/s", text::duration(tally.elapsed))
 }
 
 fn size(input: &[u8]) -> String {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::content::Content;
 use crate::files::shown;
-use crate::model::{Case, CaseResult, Data, Ending, Execution, Limits, Problem, Program, Source, Verdict};
+use crate::model::{Case, CaseResult, Data, Ending, Execution, Limits, Problem, Program, Verdict};
 use crate::pipeline::Worker;
 use crate::run::Call;
 use crate::spec::{Spec, Tier};
@@ -64,7 +64,8 @@ impl Tester {
         };
         let seed = seed.wrapping_add(run);
         let name = format!("{} with seed {seed}", shown(&source.path));
-        let execution = run_tool(worker, source, vec![seed.to_string()], &[])?;
+        let program = worker.build_tool(source)?;
+        let execution = worker.run(&Call { seed: Some(seed), ..Call::new(&program, Limits::TOOL) })?;
         ensure!(
             execution.ending == Ending::Exited(0),
             "{name} failed: {}",
@@ -98,7 +99,8 @@ impl Tester {
         }
         for validator in &self.problem.validators {
             let args = validator.args.get(case).cloned().unwrap_or_default();
-            let execution = run_tool(worker, &validator.source, args, input)?;
+            let (program, stdin) = (worker.build_tool(&validator.source)?, Content::Bytes(input));
+            let execution = worker.run(&Call { args, stdin, ..Call::new(&program, Limits::TOOL) })?;
             if !matches!(execution.ending, Ending::Exited(code) if validator.accepts.contains(&code)) {
                 let reason = in_words(&execution, Limits::TOOL);
                 return Ok(Some(format!("{} rejects it: {reason}", shown(&validator.source.path))));
@@ -207,17 +209,6 @@ pub fn needs_answer(verdict: Verdict) -> bool {
 
 fn case(input: &Arc<[u8]>, expected: Option<Arc<[u8]>>) -> Case {
     Case::new("stress", Data::Bytes(input.clone()), expected.map(Data::Bytes))
-}
-
-fn run_tool(worker: &mut Worker, source: &Source, args: Vec<String>, input: &[u8]) -> Result<Execution> {
-    let program = worker.build_tool(source)?;
-    // A warm start is for one command line, and a generator's changes with every seed.
-    worker.run(&Call {
-        cold: !args.is_empty(),
-        args,
-        stdin: Content::Bytes(input),
-        ..Call::new(&program, Limits::TOOL)
-    })
 }
 
 fn output_of(execution: &Execution) -> Result<Option<Arc<[u8]>>> {
