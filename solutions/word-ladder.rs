@@ -27,22 +27,20 @@ impl Words {
         &self.letters[index * self.length..][..self.length]
     }
 
-    /// A stable counting sort by one letter.
-    fn sort(&self, order: &mut Vec<usize>, position: usize) {
-        let column: Vec<u8> = self.letters.chunks(self.length).map(|word| word[position] - b'a').collect();
-        let mut buckets: [Vec<usize>; 26] = Default::default();
-        for index in order.drain(..) {
-            buckets[usize::from(column[index])].push(index);
-        }
-        order.extend(buckets.iter().flatten());
-    }
-
     /// `rings[p][w]` is the next of the words that equal word `w` everywhere but at position `p`.
     fn rings(&self) -> Vec<Vec<u32>> {
         let mut order: Vec<usize> = (0..self.count()).collect();
-        for position in 0..self.length {
-            self.sort(&mut order, position);
-        }
+        let mut buckets: [Vec<usize>; 26] = Default::default();
+        // A stable sort by one letter.
+        let mut sort = |order: &mut Vec<usize>, position: usize| {
+            let column: Vec<u8> =
+                self.letters.chunks(self.length).map(|word| word[position] - b'a').collect();
+            for index in order.drain(..) {
+                buckets[usize::from(column[index])].push(index);
+            }
+            buckets.iter_mut().for_each(|bucket| order.append(bucket));
+        };
+        (0..self.length).for_each(|position| sort(&mut order, position));
         let mut rings = Vec::new();
         for position in 0..self.length {
             // The letter sorted longest ago counts least, so the words that differ only in it adjoin.
@@ -54,7 +52,7 @@ impl Words {
                 }
             }
             rings.push(next);
-            self.sort(&mut order, position);
+            sort(&mut order, position);
         }
         rings
     }
