@@ -340,6 +340,7 @@ impl Recipe<'_> {
         let own_files = entry.inputs.into_iter().filter(|path| !cache::is_installed(path));
         Ok(Program {
             warm_start,
+            has_driver: self.unit.has_driver,
             is_debug: self.mode.debug,
             extra_memory: self.language.extra_memory.map_or(0, |size| size.0),
             out_of_memory: self.language.out_of_memory.clone(),

@@ -19,6 +19,7 @@ pub struct Unit {
     pub entry: String,
     /// The text of `entry`.
     pub text: String,
+    pub has_driver: bool,
     /// For Java, the class that has `main`.
     pub class: String,
     /// The user's files that `copies` came from.
@@ -61,7 +62,7 @@ impl Unit {
             (Some(driver), _) => {
                 unit.copies.extend(driver.files.into_iter().map(|(name, text)| (name, text.into_bytes())));
                 unit.origins.insert(driver.user_file, source.path.clone());
-                unit.entry = driver.entry;
+                (unit.entry, unit.has_driver) = (driver.entry, true);
             }
             (None, Some(path)) if !must_copy => return Ok(Self { entry: path.to_owned(), text, ..unit }),
             (None, _) => {

@@ -74,9 +74,7 @@ impl Judging {
 
     /// The status says only whether the reports could be written.
     pub fn publish_report(&self, report: &Report) -> Status {
-        if std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true") {
-            export::annotations(report.findings).lines().for_each(report::say);
-        }
+        report::annotate(report.findings);
         if self.json {
             report::emit(report.json.map_or_else(|| export::json(report.findings), str::to_owned) + "\n");
         }

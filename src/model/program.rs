@@ -20,6 +20,8 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     pub is_compiler: bool,
+    /// A class that the judge supplied a `main` for.
+    pub has_driver: bool,
     /// Built with `--debug`, and so run under looser limits.
     pub is_debug: bool,
     /// What its runtime may use on top of the memory limit, in bytes.

@@ -149,7 +149,7 @@ impl Worker<'_> {
                     call.output_file.unwrap_or_default()
                 ),
             ),
-            (None, Some(output), None) => materials.compare(Content::Written(output))?,
+            (None, Some(output), None) => materials.compare(call.program, Content::Written(output))?,
             (None, Some(output), Some(checker)) => {
                 let (ruling, checked_warm) = self.ask_checker(materials, checker, output, call.cold)?;
                 was_warm |= checked_warm;

@@ -86,24 +86,27 @@ impl<'a> Materials<'a> {
     }
 
     /// Holds an output against the expected one, as values or as text.
-    pub fn compare(&self, output: Content) -> Result<Ruling> {
+    pub fn compare(&self, program: &Program, output: Content) -> Result<Ruling> {
         let Self { problem, case, .. } = self;
-        if let (Some(function), Some((input, Some(expected)))) = (&problem.function, &self.plain) {
-            return Ok(function.compare(input, expected, &output.read_all()?).map_or(
-                Ruling::new(Verdict::Ac, ""),
-                |mismatch| Ruling {
-                    excerpt: Some(Excerpt {
-                        first_line: 1,
-                        expected: mismatch.expected,
-                        actual: mismatch.actual,
-                    }),
-                    ..Ruling::new(Verdict::Wa, mismatch.message)
-                },
-            ));
-        }
         let Some(expected) = self.expected() else { return Ok(Ruling::new(Verdict::Ran, "")) };
         let comparison =
             case.options.as_ref().and_then(|options| options.comparison).unwrap_or(problem.comparison);
-        check::against_expected(expected, output, comparison, problem.has_settings)
+        let as_text = || check::against_expected(expected, output, comparison, problem.has_settings);
+        let (Some(function), Some((input, Some(wanted)))) = (&problem.function, &self.plain) else {
+            return as_text();
+        };
+        let Some(mismatch) = function.compare(input, wanted, &output.read_all()?) else {
+            return Ok(Ruling::new(Verdict::Ac, ""));
+        };
+        // A signature takes nothing away from a stdin/stdout solution on a plain case.
+        if !program.has_driver
+            && !wanted.was_literal
+            && let ruling = as_text()?
+            && ruling.verdict != Verdict::Wa
+        {
+            return Ok(ruling);
+        }
+        let excerpt = Excerpt { first_line: 1, expected: mismatch.expected, actual: mismatch.actual };
+        Ok(Ruling { excerpt: Some(excerpt), ..Ruling::new(Verdict::Wa, mismatch.message) })
     }
 }

@@ -7,6 +7,7 @@ mod progress;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
@@ -14,8 +15,8 @@ pub use failure::{complaint, failure, field, rerun_hint};
 pub use outcome::{outcome, points, summary};
 pub use progress::Progress;
 
-use crate::model::{Status, Verdict};
-use crate::{files, text};
+use crate::model::{Findings, Status, Verdict};
+use crate::{export, files, text};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -23,6 +24,8 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 
+static IS_ON_GITHUB: LazyLock<bool> =
+    LazyLock::new(|| std::env::var("GITHUB_ACTIONS").as_deref() == Ok("true"));
 static STDOUT_IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// Sends all that is said to stderr from now on, since stdout is for a document or a program's output.
@@ -32,11 +35,32 @@ pub fn keep_stdout_clear() {
 
 /// Prints a line for people. Users' text in it must have been through `safe`.
 pub fn say(line: impl Display) {
-    let text = format!("{line}\n");
+    print(&inert(format!("{line}\n")));
+}
+
+/// On GitHub Actions, marks each failure in the run's summary.
+pub fn annotate(findings: &Findings) {
+    if *IS_ON_GITHUB {
+        print(&export::annotations(findings));
+    }
+}
+
+fn print(text: &str) {
     match STDOUT_IS_TAKEN.load(Ordering::Relaxed) {
         true => end_if_unread(anstream::stderr().write_all(text.as_bytes())),
         false => end_if_unread(anstream::stdout().write_all(text.as_bytes())),
     }
+}
+
+/// GitHub's runner obeys a line that starts with `::` or holds `##[`, so a solution must not print one.
+fn inert(text: String) -> String {
+    if !*IS_ON_GITHUB {
+        return text;
+    }
+    let defuse = |line: &str| {
+        if line.trim_start().starts_with("::") { line.replacen("::", ":\\:", 1) } else { line.to_owned() }
+    };
+    text.split_inclusive('\n').map(defuse).collect::<String>().replace("##[", "##\\[")
 }
 
 /// Prints a document, such as JSON or a bundle, exactly as it is.
@@ -56,7 +80,7 @@ pub fn note(message: impl Display) {
 fn remark(label: String, message: impl Display) {
     end_if_unread(
         anstream::stderr()
-            .write_all(format!("{label} {}\n", text::printable(&format!("{message:#}"))).as_bytes()),
+            .write_all(inert(format!("{label} {}\n", text::printable(&format!("{message:#}")))).as_bytes()),
     );
 }
 

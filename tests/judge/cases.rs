@@ -230,3 +230,11 @@ fn links_are_followed_and_a_loop_is_named() {
     std::os::unix::fs::symlink(".", sandbox.path("cases/echo/again")).unwrap();
     sandbox.judge("").exits(2).says("cases/echo/again: it is a link that makes a loop").says("AC   echo");
 }
+
+#[test]
+fn a_signature_leaves_a_programs_plain_cases_as_lenient_as_ever() {
+    let sandbox = echo();
+    sandbox.write("cases/echo/problem.toml", "signature = 'String echo(String word)'");
+    sandbox.case("echo/1", "HAT", "HAT \r\n\r\n").case("echo/2", "\"HAT\"", "\"HAT \"");
+    assert_eq!(sandbox.judge("--json").cases(), "1:AC 2:WA");
+}

@@ -156,3 +156,20 @@ fn run_uses_the_callers_streams() {
         .says("exit code 3");
     sandbox.write("solutions/echo.c", "").judge("run echo").exits(2).says("--solution");
 }
+
+#[test]
+fn a_solution_cannot_give_commands_to_githubs_runner() {
+    let sandbox = echo();
+    let ran = Ran::of(
+        sandbox
+            .case("echo/1", "a\n::stop-commands::x\nb ##[error]", "b")
+            .command("")
+            .env("GITHUB_ACTIONS", "true"),
+    );
+    let commands: Vec<_> = ran
+        .stdout
+        .lines()
+        .filter(|line| line.trim_start().starts_with("::") || line.contains("##["))
+        .collect();
+    assert!(matches!(commands[..], [only] if only.starts_with("::error ")), "{}", ran.stdout);
+}
