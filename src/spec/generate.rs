@@ -137,8 +137,7 @@ impl Spec {
 
     /// Writes inputs until one meets every rule, straying further from the size and magnitude each time.
     fn unshaped(&self, size: i128, magnitude: Magnitude, random: &mut Random) -> Result<Generated> {
-        let aim_at = |size, magnitude| Aim { size, magnitude, shape: None, most_values: 10 * size + 1000 };
-        let (mut aim, mut attempt) = (aim_at(size, magnitude), 0);
+        let (mut aim, mut attempt) = (Aim { size, magnitude, shape: None, most_values: 10 * size + 1000 }, 0);
         loop {
             let (stuck, reached) = match self.attempt(aim, random, attempt) {
                 Ok(generated) => return Ok(generated),
@@ -148,13 +147,14 @@ impl Spec {
             if attempt == ATTEMPTS {
                 return Err(explain(&self.name, &self.source, &stuck.mistake));
             } else if stuck.too_large && aim.size <= 1 {
-                // Even the least input is large.
-                aim.most_values = MOST_VALUES;
+                // Even the least input is large, so the counts were not to blame.
+                (aim.size, aim.most_values) = (size, MOST_VALUES.min(aim.most_values * 16));
             } else if stuck.too_large {
                 aim.size = (aim.size.min(reached) * 3 / 4).max(1);
             } else if attempt >= 10 {
-                let magnitude = random.pick(&[Magnitude::Small, Magnitude::Medium, Magnitude::Full]);
-                aim = aim_at(1 << random.between(1, (attempt / 10).min(16).into()), magnitude);
+                aim.magnitude = random.pick(&[Magnitude::Small, Magnitude::Medium, Magnitude::Full]);
+                aim.size = 1 << random.between(1, (attempt / 10).min(16).into());
+                aim.most_values = aim.most_values.max(10 * aim.size);
             }
         }
     }

@@ -164,6 +164,12 @@ fn runs_start_tiny_stay_small_and_try_the_nasty_values() {
 }
 
 #[test]
+fn a_large_fixed_part_leaves_the_counts_free() {
+    let spec = spec("q = 1..99; g[40][40] = \"ab\"; a[q] = 1..9");
+    assert!((20..30).any(|run| numbers(&spec.generate(1, run).unwrap())[0][0] > 2));
+}
+
+#[test]
 fn a_seed_gives_the_same_input_everywhere() {
     assert_eq!(
         spec("n = 1..100; a[n] = 1..10^9; s[n] = \"a-z\"").generate(7, 30).unwrap(),

@@ -62,7 +62,7 @@ fn finds(bugs: &[(&str, &str, &str)]) {
         text.split_whitespace().map(|token| if token.parse::<f64>().is_ok() { 1 } else { token.len() }).sum()
     };
     for (spec, code, smallest) in bugs {
-        let failure = failure(&problem(spec, code), "--seed 1 --runs 3000");
+        let failure = failure(&problem(spec, code), "--seed 1 --runs 3000 -j 1");
         Spec::parse("", spec).unwrap().validate(input(&failure).as_bytes()).unwrap();
         assert_eq!(weight(input(&failure)), weight(smallest), "{code}\n{failure}");
         assert!(input(&failure).len() <= smallest.len() + 3, "{code}\n{failure}");
