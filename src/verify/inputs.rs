@@ -22,11 +22,16 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::TOOL };
 /// How many of the inputs that one validator rejects are named.
 const MOST_NAMED: usize = 10;
 
+/// Why an input is invalid, if it is. An error means that there is no telling.
+type Ruling = Result<Option<String>>;
+
 pub fn validate(judge: &Judge, problem: &Problem, twins: &Twins, found: &mut Verification) {
     if let Some(path) = &problem.spec {
         match Spec::load(path) {
             Ok(spec) => {
-                let rulings = judge.map(&problem.cases, |_, case| spec.validate(&input(problem, case)?));
+                let rulings = judge.map(&problem.cases, |_, case| {
+                    Ok(spec.validate(&input(problem, case)?).err().map(|error| format!("{error:#}")))
+                });
                 found.errors.extend(rejections(path, problem.cases.iter().zip(rulings)));
             }
             Err(error) => found.errors.push(format!("{error:#}")),
@@ -90,7 +95,7 @@ fn run_on(
     case: &Case,
     validator: &Validator,
     program: &Program,
-) -> Result<()> {
+) -> Ruling {
     let folder = case.options.as_ref().and_then(|options| options.files.as_deref());
     let extra = folder.map(files::tree).transpose()?.unwrap_or_default();
     let extra: Vec<_> = extra.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
@@ -102,16 +107,19 @@ fn run_on(
 
         ..Call::new(program, LIMITS)
     })?;
-    if matches!(execution.ending, Ending::Exited(code) if validator.accepts.contains(&code)) {
-        return Ok(());
+    let ending = check::describe(&execution, LIMITS);
+    match execution.ending {
+        Ending::Exited(code) if validator.accepts.contains(&code) => return Ok(None),
+        // A failed assertion is a crash.
+        Ending::Exited(_) | Ending::Crashed(_) => {}
+        _ => bail!(ending),
     }
     let stdout = execution.output.as_ref().map(|output| Content::Written(output).head(4096)).transpose()?;
     let said = format!("{}\n{}", text::decode(&stdout.unwrap_or_default()), execution.stderr);
-    let ending = check::describe(&execution, LIMITS);
-    match last_words(&said) {
-        Some(words) => bail!("{} ({ending})", text::shorten(&words, 300)),
-        None => bail!(ending),
-    }
+    Ok(Some(
+        last_words(&said)
+            .map_or(ending.clone(), |words| format!("{} ({ending})", text::shorten(&words, 300))),
+    ))
 }
 
 /// The last line, and for a bare `AssertionError` the assertion too.
@@ -136,15 +144,18 @@ fn input(problem: &Problem, case: &Case) -> Result<Vec<u8>> {
     }
 }
 
-fn rejections<'a>(by: &Path, rulings: impl Iterator<Item = (&'a Case, Result<()>)>) -> Vec<String> {
+fn rejections<'a>(by: &Path, rulings: impl Iterator<Item = (&'a Case, Ruling)>) -> Vec<String> {
     let mut errors = rulings.filter_map(|(case, ruling)| {
         let input = case.input.path().map_or(case.name.clone(), shown);
-        Some(format!("{input} is invalid, says {}: {:#}", files::name(by), ruling.err()?))
+        Some(match ruling.transpose()? {
+            Ok(reason) => format!("{input} is invalid, says {}: {reason}", files::name(by)),
+            Err(error) => format!("{} could not validate {input}: {error:#}", files::name(by)),
+        })
     });
     let mut named: Vec<_> = errors.by_ref().take(MOST_NAMED).collect();
     let rest = errors.count();
     named.extend(
-        (rest > 0).then(|| format!("{} also rejects {}", shown(by), text::count(rest, "more input"))),
+        (rest > 0).then(|| format!("{} does not accept {}", shown(by), text::count(rest, "more input"))),
     );
     named
 }

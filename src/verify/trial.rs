@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Fate;
 use super::digest::Twins;
 use crate::files::shown;
-use crate::model::{Bound, Case, CaseResult, Limits, Miss, Outcome, Problem, Solution, Verdict};
+use crate::model::{Bound, Case, CaseResult, Limits, Miss, Outcome, Problem, Solution, Verdict, same_points};
 use crate::pipeline::{Event, Job, Judge};
 use crate::run::OVERRUN;
 use crate::text;
@@ -210,7 +210,7 @@ impl<'a> Trial<'a> {
         } else if outcome.verdict == Verdict::Je {
             miss = Some(Miss { reason: Verdict::Je.in_words().to_owned(), case: None });
         } else if miss.is_none() {
-            notes.extend(self.closeness(&run));
+            notes.extend(self.closeness(&run).into_iter().chain(self.shortfall(&outcome)));
         } else if let Some((lenient, None)) =
             self.may_have_extra_time().then(|| self.judged(self.allowance, &run))
         {
@@ -220,6 +220,18 @@ impl<'a> Trial<'a> {
         }
         outcome.as_expected = Some(miss.is_none());
         Fate::Judged(Box::new(outcome), miss)
+    }
+
+    /// Says so if a solution passes every case and yet falls short of the best score, as a heuristic may.
+    fn shortfall(&self, outcome: &Outcome) -> Option<String> {
+        let (best, points) = (self.problem.scoring.as_ref()?.best?, outcome.score.as_ref()?.points);
+        let is_foreseen = self.solution.expectation.rules.iter().any(|rule| rule.score.is_some());
+        (outcome.verdict == Verdict::Ac && !is_foreseen && !same_points(points, best)).then(|| {
+            format!(
+                "{} is accepted, but scores {points} where the best is {best}",
+                shown(&self.solution.source.path)
+            )
+        })
     }
 
     /// Says so if the time limit is too close to this solution's time, on either side.
