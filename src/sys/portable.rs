@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::processes::Keeper;
-use super::scratch::{self, Scratch};
+use super::scratch::Scratch;
 use super::{Confinement, Exit, Hold, Launch, Monitor, Streams, TICK, pipe};
 
 pub fn confinement() -> Confinement {
@@ -41,7 +41,7 @@ impl Runner {
     }
 
     pub fn empty_folder(&self) -> io::Result<()> {
-        scratch::empty(self.folder())
+        self.scratch.empty_work()
     }
 
     pub fn run(&mut self, launch: &Launch, streams: &Streams, monitor: &mut dyn Monitor) -> io::Result<Exit> {

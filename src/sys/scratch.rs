@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 const PREFIX: &str = "judge-run-";
 const LOCK: &str = "lock";
+const UNTOUCHED: SystemTime = SystemTime::UNIX_EPOCH;
 
 /// A folder in the system's temporary one, locked for as long as it is in use.
 pub struct Scratch {
@@ -37,6 +38,15 @@ impl Scratch {
 
     pub fn work(&self) -> &Path {
         &self.work
+    }
+
+    pub fn empty_work(&self) -> io::Result<()> {
+        // Most programs leave the folder alone, which its time shows for less than a listing costs.
+        if self.work.metadata()?.modified()? != UNTOUCHED {
+            empty(&self.work)?;
+            let _ = File::open(&self.work).and_then(|folder| folder.set_modified(UNTOUCHED));
+        }
+        Ok(())
     }
 }
 
@@ -75,7 +85,7 @@ fn remove(folder: &Path) {
 
 /// Empties a folder that a hostile program has used. Inner folders are moved up, not entered,
 /// so that no depth of nesting can exhaust the stack or the descriptors.
-pub fn empty(folder: &Path) -> io::Result<()> {
+fn empty(folder: &Path) -> io::Result<()> {
     let mut moved = 0u64;
     loop {
         let moved_before = moved;

@@ -7,6 +7,7 @@ mod checkers;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod contest;
+mod docs;
 mod function;
 mod grade;
 mod interaction;
@@ -21,7 +22,7 @@ mod settings;
 mod solutions;
 mod stress;
 mod submit;
-#[allow(dead_code)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod support;
 mod verify;
 #[cfg(target_os = "linux")]

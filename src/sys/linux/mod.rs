@@ -20,7 +20,7 @@ use channel::Report;
 use family::{Family, History};
 use plan::Plan;
 
-use super::scratch::{self, Scratch};
+use super::scratch::Scratch;
 use super::unix::{checked, decode_status, pipe};
 use super::{Confinement, Exit, Hold, Launch, Monitor, Streams, TICK};
 
@@ -108,7 +108,7 @@ impl Runner {
     }
 
     pub fn empty_folder(&self) -> io::Result<()> {
-        scratch::empty(self.folder())
+        self.scratch.empty_work()
     }
 
     pub fn run(&mut self, launch: &Launch, streams: &Streams, monitor: &mut dyn Monitor) -> io::Result<Exit> {

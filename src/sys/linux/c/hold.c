@@ -6,6 +6,8 @@
 
 enum { CHANNEL = 3, SIGNAL_SCOPE = 4, THIS_LIBRARY = 5 };
 
+pid_t _Fork(void) __attribute__((weak));
+
 static void give_up(void) { syscall(SYS_exit_group, 125); }
 
 static void report(int status, const struct rusage *usage) {
@@ -26,6 +28,8 @@ static char *seed_argument(int argc, char **argv) {
 __attribute__((constructor)) static void hold(int argc, char **argv) {
     char *seed = seed_argument(argc, argv);
     struct rusage usage;
+    /* Before `main` no lock is held, so the bare call will do, and it copies fewer pages. */
+    pid_t (*split)(void) = getenv("LD_PRELOAD") && _Fork ? _Fork : fork;
     unsetenv("LD_PRELOAD");
     unsetenv("LD_BIND_NOW");
     syscall(SYS_close, THIS_LIBRARY);
@@ -37,7 +41,7 @@ __attribute__((constructor)) static void hold(int argc, char **argv) {
         if (!receive(CHANNEL, &request) || !take_streams(&request, request.count)) give_up();
         close_descriptors(&request);
         if (seed) snprintf(memset(seed, 0, 21), 21, "%llu", (unsigned long long)request.number);
-        pid_t child = fork();
+        pid_t child = split();
         if (child < 0) give_up();
         if (child == 0) {
             /* With a group and a signal scope of its own, it cannot harm its holder. */
