@@ -115,12 +115,21 @@ impl Unit {
     /// Settles which of the copies the program starts from. `wanted` is a file's name or a class's.
     pub fn choose_entry(&mut self, wanted: Option<&str>, language: &Language) -> Result<(), BuildError> {
         let text_of = |name: &str| self.copies.get(name).map(|bytes| text::decode(bytes)).unwrap_or_default();
+        let scripts: Vec<_> =
+            self.copies.keys().filter(|name| name.ends_with(".py")).map(|name| text_of(name)).collect();
+        let imported: Vec<_> = scripts.iter().flat_map(|text| scan::python_imports(text)).collect();
         let rank = |name: &String| {
             let stem = files::stem(Path::new(name));
             let is_wanted =
                 wanted.is_some_and(|wanted| wanted == name || wanted.rsplit('.').next() == Some(&stem));
             let is_named_main = stem.trim_matches('_').eq_ignore_ascii_case("main");
-            (!is_wanted, !is_named_main, !text_of(name).contains("main"), name.len())
+            (
+                !is_wanted,
+                !is_named_main,
+                imported.contains(&stem.as_str()),
+                !text_of(name).contains("main"),
+                name.len(),
+            )
         };
         let entry = self.sources(language).into_iter().min_by_key(rank);
         self.entry =

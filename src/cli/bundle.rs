@@ -11,7 +11,7 @@ use crate::export::{self, Report};
 use crate::files::{self, shown};
 use crate::model::{Findings, Problem, Status, Verdict};
 use crate::pipeline::Options;
-use crate::{report, sys, text, verify};
+use crate::{report, sys, text};
 
 /// Print the one file to submit, with your library inlined, once it has been compiled alone and judged
 #[derive(clap::Args)]
@@ -57,10 +57,7 @@ impl Choice {
     /// Bundles and judges, and shows the verdict.
     pub fn prepare(&self, judging: &Judging) -> Result<Prepared> {
         let (workspace, mut problem) = self.target.open(judging)?;
-        if problem.time_rule.is_some() {
-            let judge = judging.judge(&workspace, Options::default())?;
-            verify::derive_time_limit(&judge, &mut problem).iter().for_each(report::note);
-        }
+        judging.derive_time_limit(&workspace, &mut problem)?;
         let site = Site::choose(&workspace.settings.sites, self.site.as_deref(), problem.url.as_deref())?;
         let mode = Mode { sealed: true, debug: false };
         let judge = judging.judge(&workspace, Options { mode, ..Options::default() })?;
@@ -92,8 +89,8 @@ pub fn run(args: Args) -> Result<Status> {
         report::note("the bundle failed, so it is held back; --force hands it over all the same");
     }
     let content = serde_json::json!(is_given.then(|| text::decode(&bundle.content)));
-    let json = export::json(&findings).strip_suffix('}').map(|json| format!("{json},\"bundle\":{content}}}"));
-    let report = Report { findings: &findings, json: json.as_deref(), growth: None };
+    let json = export::json_with(&findings, [("bundle".to_owned(), content)]);
+    let report = Report { findings: &findings, json: Some(&json), growth: None };
     Ok(args.judging.publish_report(&report).max(findings.status()))
 }
 

@@ -3,13 +3,13 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::stress::{StatusLine, derive_time_limit};
 use super::{Judging, Target};
 use crate::build::BuildError;
 use crate::export::{self, Report};
 use crate::files::shown;
 use crate::model::{Findings, Outcome, Problem, Program, Status, Verdict};
 use crate::pipeline::{Options, Worker};
+use crate::report::StatusLine;
 use crate::report::{self, BOLD, DIM, paint, safe};
 use crate::scale::{self, Growth};
 use crate::spec::Spec;
@@ -40,7 +40,7 @@ struct Document<'a> {
 
 pub fn run(args: Args) -> Result<Status> {
     let (workspace, mut problem) = args.target.open(&args.judging)?;
-    derive_time_limit(&args.judging, &workspace, &mut problem)?;
+    args.judging.derive_time_limit(&workspace, &mut problem)?;
     let path = problem.spec.as_ref().with_context(|| {
         let path = shown(&problem.folder.join("input.spec"));
         format!(
@@ -95,7 +95,7 @@ fn measure(worker: &mut Worker, problem: &Problem, program: &Program, spec: &Spe
         if shapes.iter().any(|growth| growth.verdict.is_failure()) {
             break;
         }
-        let status = StatusLine::new();
+        let status = StatusLine::default();
         let show = |size| status.show(|| format!("{}: {name} = {}", shape.name(), scale::grouped(size)));
         let growth = scale::measure(worker, &problem, program, spec, shape, &show)?;
         drop(status);

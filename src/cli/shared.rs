@@ -10,7 +10,7 @@ use crate::export::{self, Destination, Report};
 use crate::model::{Findings, Problem, Status};
 use crate::pipeline::{Judge, Options};
 use crate::units::{Size, Time};
-use crate::{report, sys};
+use crate::{report, sys, verify};
 
 // For a command that works on one solution of one problem.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -64,7 +64,20 @@ impl Judging {
                 "this kernel cannot confine programs, so run only code that you trust (see `judge doctor`)",
             );
         }
-        Judge::new(workspace, Options { threads: self.jobs.map(|jobs| jobs.get().into()), ..options })
+        Judge::new(workspace, Options { threads: self.threads(), ..options })
+    }
+
+    /// Gives a package that has no time limit the one that its solutions imply.
+    pub fn derive_time_limit(&self, workspace: &Workspace, problem: &mut Problem) -> Result<()> {
+        if problem.time_rule.is_some() {
+            let judge = Judge::new(workspace, Options { threads: self.threads(), ..Options::default() })?;
+            verify::derive_time_limit(&judge, problem).iter().for_each(report::note);
+        }
+        Ok(())
+    }
+
+    fn threads(&self) -> Option<usize> {
+        self.jobs.map(|jobs| jobs.get().into())
     }
 
     /// Ends a command: writes its JSON, reports and annotations, and gives its status.

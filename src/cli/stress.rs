@@ -3,22 +3,21 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use indicatif::ProgressBar;
 
 use super::{Judging, Target};
 use crate::build::{BuildError, Mode};
-use crate::discover::{Workspace, check_case_names, chosen_cases};
+use crate::discover::{check_case_names, chosen_cases};
 use crate::export::Report;
 use crate::files::{self, shown};
 use crate::model::{CaseResult, Findings, Outcome, Problem, Program, Role, Source, Status, Verdict};
 use crate::pipeline::{Judge, Options};
-use crate::report::{self, BOLD, DIM, paint, safe};
+use crate::report::{self, BOLD, DIM, StatusLine, paint, safe};
 use crate::stress::{self, Failure, Found, Goal, Origin, Shrunk, Summary, Tally, Tester, Unchecked};
 use crate::units::Time;
-use crate::{sys, text, verify};
+use crate::{sys, text};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
@@ -89,7 +88,7 @@ pub fn run(args: Args) -> Result<Status> {
             shown(&problem.folder)
         ),
     }
-    derive_time_limit(&args.judging, &workspace, &mut problem)?;
+    args.judging.derive_time_limit(&workspace, &mut problem)?;
     let solution = workspace.only_solution(&problem)?;
     let mode = Mode { debug: args.debug, sealed: false };
     let judge = args
@@ -200,7 +199,7 @@ impl Session<'_> {
             format!("{} {against}, on inputs from {inputs} with --seed {seed}", shown(&solution.path));
         report::say(paint(DIM, safe(heading)));
 
-        let status = StatusLine::new();
+        let status = StatusLine::default();
         let goal = Goal { seed, runs: self.args.runs, time };
         let (tally, found) = stress::search(&self.judge, tester, &goal, |tally| status.show(|| pace(tally)));
         drop(status);
@@ -230,7 +229,8 @@ impl Session<'_> {
     }
 
     fn shrink_and_save(&mut self, tester: &Tester, found: Found) -> Result<()> {
-        let (mut worker, original, status) = (self.judge.worker(), found.input.clone(), StatusLine::new());
+        let (mut worker, original, status) =
+            (self.judge.worker(), found.input.clone(), StatusLine::default());
         let show =
             |best: &Found| status.show(|| format!("shrinking: {}; Ctrl-C keeps it", size(&best.input)));
         let mut shrunk =
@@ -291,16 +291,6 @@ impl Session<'_> {
     }
 }
 
-/// For a package that gives none.
-pub(super) fn derive_time_limit(flags: &Judging, workspace: &Workspace, problem: &mut Problem) -> Result<()> {
-    if problem.time_rule.is_some() {
-        verify::derive_time_limit(&flags.judge(workspace, Options::default())?, problem)
-            .iter()
-            .for_each(report::note);
-    }
-    Ok(())
-}
-
 /// Makes reports call a failure by the file that holds its input.
 fn name_after(found: &mut Found, path: Option<&PathBuf>) {
     found.result.name = path.map_or_else(|| "stress".to_owned(), |path| files::stem(path));
@@ -346,28 +336,4 @@ fn size(input: &[u8]) -> String {
 fn source(path: &Path) -> Result<Source> {
     ensure!(path.exists(), "there is no file {}", shown(path));
     Ok(Source::new(std::path::absolute(path)?))
-}
-
-/// A line that is redrawn as work goes on. It appears only on a terminal, and only after a moment.
-pub(super) struct StatusLine {
-    bar: ProgressBar,
-    started: Instant,
-}
-
-impl StatusLine {
-    pub fn new() -> Self {
-        Self { bar: ProgressBar::new_spinner(), started: Instant::now() }
-    }
-
-    pub fn show(&self, message: impl FnOnce() -> String) {
-        if !self.bar.is_hidden() && self.started.elapsed() > Duration::from_millis(200) {
-            self.bar.set_message(message());
-        }
-    }
-}
-
-impl Drop for StatusLine {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
 }

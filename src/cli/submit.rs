@@ -83,10 +83,9 @@ pub fn run(mut args: Args) -> Result<Status> {
         Status::Unjudged
     });
 
-    let (findings, receipt) = (&prepared.findings, serde_json::to_string(&receipt)?);
-    let json =
-        export::json(findings).strip_suffix('}').map(|json| format!("{json},\"submission\":{receipt}}}"));
-    Ok(args.judging.publish_report(&Report { findings, json: json.as_deref(), growth: None }).max(status))
+    let findings = &prepared.findings;
+    let json = export::json_with(findings, [("submission".to_owned(), serde_json::json!(receipt))]);
+    Ok(args.judging.publish_report(&Report { findings, json: Some(&json), growth: None }).max(status))
 }
 
 fn send(args: &Args, route: Route, prepared: &Prepared, receipt: &mut Option<Receipt>) -> Result<Status> {

@@ -15,7 +15,6 @@ use crate::model::{Findings, Outcome, Problem, Role, Status};
 use crate::pipeline::{Event, Job, Judge, Options};
 use crate::report::{self, DIM, Progress, paint, shell_word};
 use crate::text::fold_name;
-use crate::verify;
 
 pub const EXAMPLES: &str = "Examples:
   judge                              judge every problem
@@ -77,9 +76,8 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
     }
     check_case_names(&selection.problems, &args.cases)?;
 
-    for problem in selection.problems.iter_mut().filter(|problem| problem.time_rule.is_some()) {
-        let judge = Judge::new(&workspace, Options { cancel: cancel.clone(), ..Options::default() })?;
-        verify::derive_time_limit(&judge, problem).iter().for_each(report::note);
+    for problem in &mut selection.problems {
+        args.judging.derive_time_limit(&workspace, problem)?;
     }
     let mut jobs = Vec::new();
     for problem in &selection.problems {

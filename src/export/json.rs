@@ -1,6 +1,7 @@
 //! The document that `--json` prints.
 
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::{Format, milliseconds};
 use crate::files;
@@ -14,9 +15,19 @@ pub(super) const FORMAT: Format = Format {
 
 /// The findings on one line, without a line break.
 pub fn json(findings: &Findings) -> String {
+    json_with(findings, Map::new())
+}
+
+/// The same, with a command's own fields after the usual ones.
+pub fn json_with(findings: &Findings, more: impl IntoIterator<Item = (String, Value)>) -> String {
     let results = findings.results.iter().map(Entry::new).collect();
-    serde_json::to_string(&Document { version: 1, results, errors: &findings.errors })
-        .expect("strings and numbers always serialize")
+    serde_json::to_string(&Document {
+        version: 1,
+        results,
+        errors: &findings.errors,
+        more: Map::from_iter(more),
+    })
+    .expect("strings and numbers always serialize")
 }
 
 #[derive(Serialize)]
@@ -24,6 +35,8 @@ struct Document<'a> {
     version: u32,
     results: Vec<Entry<'a>>,
     errors: &'a [String],
+    #[serde(flatten)]
+    more: Map<String, Value>,
 }
 
 #[derive(Serialize)]

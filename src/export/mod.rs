@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use self::github::annotations;
 pub use self::html::details_each;
-pub use self::json::json;
+pub use self::json::{json, json_with};
 pub use self::standings::{Mark, Standings};
 use crate::files;
 use crate::model::{Findings, Outcome};

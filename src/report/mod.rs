@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstyle::{AnsiColor, Style};
 pub use failure::{complaint, failure, field, rerun_hint};
 pub use outcome::{outcome, points, summary};
-pub use progress::Progress;
+pub use progress::{Progress, StatusLine};
 
 use crate::model::{Findings, Status, Verdict};
 use crate::{export, files, text};

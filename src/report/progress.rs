@@ -1,4 +1,4 @@
-//! A progress bar that appears only on a terminal, and only once a run has gone on for a while.
+//! Progress that appears only on a terminal, and only once a run has gone on for a while.
 
 use std::time::{Duration, Instant};
 
@@ -45,5 +45,31 @@ impl Progress {
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// A line that is redrawn as work goes on. It appears only on a terminal, and only after a moment.
+pub struct StatusLine {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl Default for StatusLine {
+    fn default() -> Self {
+        Self { bar: ProgressBar::new_spinner(), started: Instant::now() }
+    }
+}
+
+impl StatusLine {
+    pub fn show(&self, message: impl FnOnce() -> String) {
+        if !self.bar.is_hidden() && self.started.elapsed() > Duration::from_millis(200) {
+            self.bar.set_message(message());
+        }
+    }
+}
+
+impl Drop for StatusLine {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
     }
 }
