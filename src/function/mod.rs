@@ -286,7 +286,11 @@ fn either_form<T>(
 ) -> Result<Plain> {
     ensure!(text.len() <= MAX_BYTES, "{file} is larger than a function-style case's limit of 64 MiB");
     let literal_fault = match read_literals() {
-        Ok(values) => return Ok(Plain { bytes: write(&values), was_literal: true }),
+        Ok(values) => {
+            let bytes = write(&values);
+            // A lone number is the same in both forms.
+            return Ok(Plain { was_literal: bytes.trim_ascii() != text.trim_ascii(), bytes });
+        }
         Err(fault) => fault,
     };
     let error = |fault: Misread| anyhow!("{file}, {}", fault.describe(text));

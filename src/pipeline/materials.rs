@@ -99,12 +99,12 @@ impl<'a> Materials<'a> {
             return Ok(Ruling::new(Verdict::Ac, ""));
         };
         // A signature takes nothing away from a stdin/stdout solution on a plain case.
-        if !program.has_driver
-            && !wanted.was_literal
-            && let ruling = as_text()?
-            && ruling.verdict != Verdict::Wa
-        {
-            return Ok(ruling);
+        if !program.has_driver && !wanted.was_literal {
+            let ruling = as_text()?;
+            // In a longer result, the first difference in the text may be one that the signature allows.
+            if ruling.verdict != Verdict::Wa || !wanted.bytes.trim_ascii_end().contains(&b'\n') {
+                return Ok(ruling);
+            }
         }
         let excerpt = Excerpt { first_line: 1, expected: mismatch.expected, actual: mismatch.actual };
         Ok(Ruling { excerpt: Some(excerpt), ..Ruling::new(Verdict::Wa, mismatch.message) })

@@ -58,7 +58,11 @@ fn inert(text: String) -> String {
         return text;
     }
     let defuse = |line: &str| {
-        if line.trim_start().starts_with("::") { line.replacen("::", ":\\:", 1) } else { line.to_owned() }
+        if anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::") {
+            line.replacen("::", ":\\:", 1)
+        } else {
+            line.to_owned()
+        }
     };
     text.split_inclusive('\n').map(defuse).collect::<String>().replace("##[", "##\\[")
 }
