@@ -12,13 +12,18 @@ fn main() {
     }
     let is_static =
         env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
-    compile("launcher", if is_static { &["-static"] } else { &[] });
-    // With no libc of its own, it uses whichever one the held program has.
-    compile("hold", &["-shared", "-fPIC", "-nostdlib", "-fno-stack-protector"]);
+    compile("launcher", "launcher", if is_static { &["-static"] } else { &[] });
+    compile("hold", "hold.o", &["-c", "-DLINKED"]);
+    // With no libc of its own, it uses whichever one the held program has. Few segments make a cheaper fork.
+    compile(
+        "hold",
+        "hold.so",
+        &["-shared", "-fPIC", "-nostdlib", "-fno-stack-protector", "-Wl,-z,noseparate-code,-z,norelro"],
+    );
 }
 
-fn compile(name: &str, flags: &[&str]) {
-    let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join(name);
+fn compile(name: &str, output: &str, flags: &[&str]) {
+    let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join(output);
     let mut command = cc::Build::new().opt_level(2).get_compiler().to_command();
     command.args(flags).args(["-s", &format!("{FOLDER}/{name}.c"), "-o"]).arg(output);
     assert!(command.status().is_ok_and(|status| status.success()), "cannot compile {name}.c");

@@ -55,7 +55,9 @@ fn stage(path: &Path, content: &[u8]) -> std::io::Result<NamedTempFile> {
 /// Whether editors, archivers or the system leave files of this name beside people's own.
 pub fn is_litter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    name.starts_with(['.', '#', '~'])
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || name.starts_with('#') && name.ends_with('#')
         || ["~", ".swp", ".swo", ".bak", ".orig", ".tmp", ".unchecked", ":zone.identifier"]
             .iter()
             .any(|end| name.ends_with(end))

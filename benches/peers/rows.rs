@@ -28,7 +28,7 @@ pub fn all() -> Vec<Row> {
     let oj = |flags: &str| {
         contender("oj", format!("oj test -j 2 -d cases/a --no-print-input {flags}"), "test success")
     };
-    let compete = || contender("cargo-compete", "cargo-compete compete test a", "Accepted");
+    let compete = || contender("cargo-compete", "cargo compete test a", "Accepted");
     let starts =
         |arguments: &str| contender("bare starts", floors::command(&format!("--starts {arguments}")), "");
     let cmp = || {
@@ -52,7 +52,7 @@ pub fn all() -> Vec<Row> {
         contender(
             "cpast",
             format!("cpast test -c {reference} -t solutions/a.cpp -g 'N[0,999999] N[0,999999]' -i {runs}"),
-            "Test case generation & matching done",
+            "No testcases have failed",
         )
     };
     vec![

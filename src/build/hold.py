@@ -12,6 +12,7 @@ def _hold() -> None:
     fresh_modules = set(sys.modules)
     import _ctypes
     import _frozen_importlib_external
+    import _thread
     import atexit
     import gc
     import posix
@@ -21,10 +22,7 @@ def _hold() -> None:
     sys.path[0] = path.rpartition("/")[0]
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec")
-    names = sys.modules["__main__"].__dict__
-    del names["_hold"]
     loader = _frozen_importlib_external.SourceFileLoader("__main__", path)
-    names.update(__doc__=None, __file__=path, __cached__=None, __loader__=loader)
     for name in set(sys.modules) - fresh_modules:
         del sys.modules[name]
     # These take longer to import than most runs do, and keep no state from it but `random`'s seed.
@@ -44,9 +42,15 @@ def _hold() -> None:
     if "random" in sys.modules:
         sys.modules["random"].seed()
     if has_seed:
-        with open("/proc/self/cmdline", "rb") as words:
-            sys.argv[-1] = words.read().rstrip(b"\0").rpartition(b"\0")[2].decode()
+        words = posix.open("/proc/self/cmdline", posix.O_RDONLY)
+        sys.argv[-1] = posix.read(words, 1 << 16).rstrip(b"\0").rpartition(b"\0")[2].decode()
+        posix.close(words)
 
+    # A module of its own, which the collector can free at exit as it would the real one.
+    sys.modules["__main__"] = type(sys)("__main__")
+    names = vars(sys.modules["__main__"])
+    names.update(__loader__=loader, __annotations__={}, __builtins__=sys.modules["builtins"])
+    names.update(__file__=path, __cached__=None)
     status = 0
     try:
         exec(code, names)
@@ -61,30 +65,22 @@ def _hold() -> None:
         sys.excepthook(type(error), error, error.__traceback__)
         status = 1
 
-    # A full shutdown costs more than most runs. These are the parts that a program can observe.
-    def flush() -> bool:
-        try:
-            for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-                if stream is not None and not getattr(stream, "closed", False):
-                    stream.flush()
-        except Exception:
-            return False
-        return True
-
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    if not flush():
-        status = 120
-    sys.stdout = sys.__stdout__
-    # As at a real exit, finalizers run while the solution's globals are still whole.
-    del sys.modules["__main__"]
-    for name in list(names):
-        if not (name.startswith("__") or callable(names[name]) or type(names[name]) is type(sys)):
-            names[name] = None
-    names.clear()
-    gc.collect()
-    flush()
+
+    # A full shutdown costs more than most runs. Only threads and finalizers can tell that there was none.
+    made = gc.get_objects()
+    kinds = set(map(type, made))
+    if any(issubclass(kind, type) for kind in kinds):
+        kinds.update(kind for kind in made if isinstance(kind, type))
+    if _thread._count() or sys.stdout is not sys.__stdout__ or any(hasattr(kind, "__del__") for kind in kinds):
+        del made, kinds, names
+        sys.exit(status)
+    if not sys.stdout.closed:
+        sys.stdout.flush()
+    if sys.stderr and not sys.stderr.closed:
+        sys.stderr.flush()
     posix._exit(status)
 
 

@@ -32,7 +32,7 @@ pub struct Language {
     pub locate: Words,
     pub version: Words,
     pub stand_ins: BTreeMap<String, Vec<String>>,
-    pub prepare: Option<Preparation>,
+    pub prepare: Vec<Preparation>,
     pub extra_memory: Option<Size>,
     pub out_of_memory: Vec<String>,
     pub install: String,
@@ -69,7 +69,7 @@ pub enum Family {
     Python,
 }
 
-/// Something built once that speeds up every later compile, such as a precompiled header.
+/// Something tried once that speeds up every later build, such as a precompiled header. Builds do without one that fails.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Preparation {
@@ -77,6 +77,9 @@ pub struct Preparation {
     pub text: String,
     #[serde(default)]
     pub only_if_source_starts_so: bool,
+    /// Its command is also given `hold.o`, which lets a static program start warm.
+    #[serde(default)]
+    pub links_holder: bool,
     pub command: Words,
     /// What `{prepared}` then stands for.
     pub gives: Words,

@@ -2,9 +2,11 @@
 
 mod access;
 mod cache;
-mod compile;
+mod compiler;
 mod crates;
 mod language;
+mod make;
+mod recipe;
 pub mod scan;
 mod tools;
 mod unit;
@@ -16,8 +18,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use anyhow::Result;
 pub use cache::{Cache, key as cache_key};
-use compile::Recipe;
 pub use language::{Family, Language, Languages};
+use recipe::Recipe;
 use tools::Tool;
 use unit::{Surroundings, Unit};
 
@@ -213,7 +215,7 @@ impl Builder {
     fn ready_made(&self, path: &Path, secrets: &[PathBuf]) -> Program {
         Program {
             command: vec![path.display().to_string()],
-            env: compile::environment(&[]),
+            env: recipe::environment(&[]),
             warm_start: sys::is_dynamically_linked(path).then_some(WarmStart::Native),
             readable: [self.readable(Vec::new(), secrets), vec![path.to_owned()]].concat(),
             out_of_memory: self

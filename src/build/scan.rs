@@ -21,6 +21,16 @@ const PYTHON_LIBRARY: &[&str] = &[
     "heapq",
     "io",
     "itertools",
+    "json",
+    "dataclasses",
+    "datetime",
+    "enum",
+    "typing",
+    "types",
+    "threading",
+    "select",
+    "code",
+    "numpy",
     "math",
     "numbers",
     "operator",
@@ -127,12 +137,13 @@ pub fn java_names(source: &str) -> JavaNames {
 /// The files that `#include` and `#[path]` lead to from a source, and the places where
 /// a new file would take over from one of them.
 pub fn included_files(source: &Path, text: &str, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let is_source = |path: &Path| SOURCE_EXTENSIONS.contains(&files::extension(path).as_str());
     let mut found = BTreeSet::new();
     let mut pending = vec![(source.to_owned(), text.to_owned())];
     while let Some((file, text)) = pending.pop() {
         let lines = text.lines().filter(|line| line.contains("include") || line.contains("#[path"));
         for name in lines.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
-            if !SOURCE_EXTENSIONS.contains(&files::extension(Path::new(name)).as_str()) {
+            if !is_source(Path::new(name)) {
                 continue;
             }
             for candidate in file
@@ -141,14 +152,13 @@ pub fn included_files(source: &Path, text: &str, folders: &[PathBuf]) -> BTreeSe
                 .chain(folders.iter().map(PathBuf::as_path))
                 .map(|folder| folder.join(name))
             {
-                let Ok(real) = dunce::canonicalize(&candidate) else {
+                let real = dunce::canonicalize(&candidate);
+                // As it was written too, since a link on the way may come to lead elsewhere.
+                if real.as_ref().is_ok_and(|real| is_source(real) && *real != candidate) || real.is_err() {
                     found.insert(candidate);
-                    continue;
-                };
-                if real.is_file()
-                    && SOURCE_EXTENSIONS.contains(&files::extension(&real).as_str())
-                    && found.insert(real.clone())
-                {
+                }
+                let Ok(real) = real else { continue };
+                if real.is_file() && is_source(&real) && found.insert(real.clone()) {
                     pending.extend(files::read_text(&real).map(|text| (real, text)));
                 }
                 break;
@@ -160,12 +170,19 @@ pub fn included_files(source: &Path, text: &str, folders: &[PathBuf]) -> BTreeSe
 
 /// The top-level names that a Python source imports, apart from the standard library's best known.
 pub fn python_imports(source: &str) -> impl Iterator<Item = &str> {
-    let statements = source.split(['\n', ';']).map(str::trim_start);
+    let outside_docstrings = source.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));
+    let lines = outside_docstrings.flat_map(|code| {
+        let mut previous = ' ';
+        code.split(move |c| std::mem::replace(&mut previous, c) != '\\' && c == '\n')
+    });
+    let statements =
+        lines.flat_map(|line| line.split('#').next().unwrap_or(line).split([';', ':'])).map(str::trim_start);
     let lists = statements.filter_map(|line| {
         line.strip_prefix("import ").or_else(|| line.strip_prefix("from ")?.split(" import").next())
     });
-    let names =
-        lists.flat_map(|list| list.split(',')).filter_map(|module| module.trim().split(['.', ' ']).next());
+    let names = lists.flat_map(|list| list.split(',')).filter_map(|module| {
+        module.trim_start_matches([' ', '\\', '\n', '\t']).trim_end().split(['.', ' ']).next()
+    });
     names.filter(|name| {
         !name.is_empty()
             && name.chars().all(|c| c.is_alphanumeric() || c == '_')
@@ -219,6 +236,13 @@ mod tests {
         assert!(starts_with("/* é */ // x\n# include<bits/stdc++.h>\n", line));
         assert!(!starts_with("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n", line));
         assert!(!starts_with("// #include <bits/stdc++.h>\nint main() {}", line));
+    }
+
+    #[test]
+    fn python_imports_are_found_in_any_statement_and_in_no_docstring() {
+        let source =
+            "\"\"\"\nimport no\n\"\"\"\ntry: from a.b import c\nimport sys, \\\n  d as e # ; import no\n";
+        assert_eq!(python_imports(source).collect::<Vec<_>>(), ["a", "d"]);
     }
 
     #[test]

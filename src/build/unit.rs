@@ -52,10 +52,11 @@ impl Unit {
             .flatten();
         let is_utf16 = encoding_rs::Encoding::for_bom(&bytes)
             .is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8);
+        // Only a compiler that lists what it read can be trusted with the user's own folder.
         let must_copy = around.sealed
             || is_utf16
             || !source.overlays.is_empty()
-            || language.family == Family::Java
+            || !language.compile.mention("{dependencies}")
             || language.run.mention("{source");
         let mut unit = Self::default();
         match (driver, source.path.to_str()) {
@@ -71,10 +72,13 @@ impl Unit {
                         format!("{}.java", scan::java_names(&text).public_class.as_deref().unwrap_or("Main"))
                     }
                     _ if !source.overlays.is_empty() => files::name(&source.path),
-                    _ => format!("main.{}", source.path.extension().unwrap_or_default().display()),
+                    _ if language.extensions.contains(&files::extension(&source.path)) => {
+                        format!("main.{}", files::extension(&source.path))
+                    }
+                    _ => format!("main.{}", language.extensions[0]),
                 };
                 // javac takes no byte-order mark, nor a comment in another encoding.
-                let content = if is_utf16 || language.family == Family::Java {
+                let content = if is_utf16 || !language.compile.mention("{dependencies}") {
                     text.clone().into_bytes()
                 } else {
                     bytes

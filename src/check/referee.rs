@@ -18,6 +18,8 @@ const FEEDBACK: &str = "feedback/";
 const EXCEPTIONS: &[&str] = &[
     "Traceback (most recent call last)",
     "Exception in thread \"",
+    "Error: Main method",
+    "Error: Could not find or load",
     " panicked at ",
     "\nNode.js v",
     "\ngoroutine 1 [",
@@ -151,7 +153,9 @@ fn kattis(code: i32, feedback: &Path) -> Result<Ruling, String> {
 }
 
 fn cms(stdout: &str, stderr: &str) -> Result<Ruling, String> {
-    let score = number(stdout).filter(|score| *score >= 0.0).ok_or("it printed no score")?;
+    let score = number(stdout)
+        .filter(|score| (0.0..=1.0).contains(score))
+        .ok_or("it printed no score from 0 to 1")?;
     let message = match stderr.lines().next().unwrap_or_default().trim() {
         "translate:success" => "output is correct",
         "translate:wrong" => "output is not correct",
@@ -159,7 +163,7 @@ fn cms(stdout: &str, stderr: &str) -> Result<Ruling, String> {
         own => own,
     };
     let ruling = match score {
-        1.0.. => Ruling::new(Verdict::Ac, message),
+        1.0 => Ruling::new(Verdict::Ac, message),
         0.0 => Ruling::new(Verdict::Wa, message),
         _ => Ruling::new(Verdict::Wa, format!("{message} (score {score})")),
     };

@@ -69,6 +69,12 @@ pub fn run(args: Args) -> Result<Status> {
     let input = tidy(read(input, "the input")?)?;
     ensure!(!is_typed || !input.trim_ascii().is_empty(), "the input is empty, so no case was added");
     let expected = expected.map(|path| tidy(read(path, "the expected output (or nothing)")?)).transpose()?;
+    let example = problem
+        .function
+        .as_ref()
+        .filter(|_| expected.as_ref().is_none_or(Vec::is_empty))
+        .and_then(|_| split_example(&input));
+    let (input, expected) = example.map_or((input, expected), |(input, output)| (input, Some(output)));
     let expected = match &reference {
         Some(source) => {
             problem.limits.time = args.time_limit.map_or(problem.limits.time * 10, |limit| limit.0);
@@ -89,6 +95,14 @@ pub fn run(args: Args) -> Result<Status> {
     }
     init::show(&changes);
     Ok(Status::Passed)
+}
+
+/// The two halves of a LeetCode example that was pasted whole.
+fn split_example(pasted: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
+    let (input, rest) =
+        str::from_utf8(pasted).ok()?.trim_start().strip_prefix("Input:")?.split_once("\nOutput:")?;
+    let output = rest.split("\nExplanation").next()?;
+    Some([input, output].map(|half| format!("{}\n", half.trim()).into_bytes()).into())
 }
 
 /// A file, or for `-` a pipe or what the user pastes when asked for `what`.

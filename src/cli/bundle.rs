@@ -63,7 +63,7 @@ impl Choice {
         let judge = judging.judge(&workspace, Options { mode, ..Options::default() })?;
         let bundle = bundle::prepare(&judge, &workspace, &problem, &site)?;
 
-        let mut findings = Findings { results: vec![bundle.outcome.clone()], errors: problem.errors.clone() };
+        let mut findings = Findings::new(vec![bundle.outcome.clone()], problem.errors.clone());
         if bundle.outcome.verdict == Verdict::Ran {
             let name = &problem.name;
             findings.errors.push(format!(

@@ -22,15 +22,15 @@ const EXAMPLES: &str = "Examples:
   judge grade class --out results --shard 2/4          do the second quarter
   judge grade class --out results --slurm 16           do it as 16 tasks on a Slurm cluster";
 
-/// Judge many authors' files, DIR/AUTHOR/PROBLEM.EXT, and print the table
+/// Judge many authors' files, SUBMISSIONS/AUTHOR/PROBLEM.EXT, and print the table
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The folder that has a folder for each author
-    #[arg(value_name = "DIR")]
+    #[arg(value_name = "SUBMISSIONS")]
     folder: PathBuf,
     /// The folder that keeps the results; a later run judges only what it lacks
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, value_name = "RESULTS")]
     out: PathBuf,
     /// Do only the Kth of N equal shares, from 1
     #[arg(long, value_name = "K/N", conflicts_with = "slurm")]

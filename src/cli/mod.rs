@@ -20,7 +20,7 @@ pub mod watch;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 pub use shared::{Judging, Target};
 
 use crate::model::{Findings, Status};
@@ -77,20 +77,37 @@ impl Command {
     }
 }
 
+/// The command that a word is one slip away from.
+fn command_like(word: &str) -> Option<String> {
+    let cli = (word.len() > 2).then(Cli::command)?;
+    cli.get_subcommands()
+        .map(clap::Command::get_name)
+        .find(|name| strsim::osa_distance(name, word) == 1)
+        .map(str::to_owned)
+}
+
 pub fn main() -> ExitCode {
     completions::answer_if_asked();
-    let cli = Cli::parse();
     let wants_json = std::env::args_os().any(|argument| argument == "--json");
+    let fail_in_json = |error: String| {
+        if wants_json {
+            report::emit(export::json(&Findings::new(Vec::new(), vec![error])) + "\n");
+        }
+    };
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() {
+            fail_in_json(
+                error.to_string().trim_start_matches("error: ").lines().next().unwrap_or_default().to_owned(),
+            );
+        }
+        error.exit()
+    });
     if wants_json {
         report::keep_stdout_clear();
     }
     let status = cli.command.unwrap_or(Command::Test(cli.test)).run().unwrap_or_else(|error| {
         report::error(&error);
-        if wants_json {
-            report::emit(
-                export::json(&Findings { results: Vec::new(), errors: vec![format!("{error:#}")] }) + "\n",
-            );
-        }
+        fail_in_json(format!("{error:#}"));
         Status::Unjudged
     });
     ExitCode::from(status as u8)

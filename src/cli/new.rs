@@ -46,12 +46,18 @@ pub fn run(args: Args) -> Result<Status> {
     let folder = workspace.problem_paths().into_iter().find(is_namesake).unwrap_or_else(|| cases.join(name));
     let mut draft = Draft { folder, wants_this_language: lang.is_some(), ..Draft::default() };
     let mut changes = Changes::default();
+    if !draft.folder.exists()
+        && let Ok(longer) = workspace.problem(Path::new(name))
+        && longer.folder.exists()
+    {
+        changes.notes.push(format!("`{name}` now means this new problem, and no longer {}", longer.name));
+    }
     if let Some(statement) = statement(args.from.as_deref())? {
         let imported = function::import(&statement, &starter.language)?;
         let examples = imported.examples.into_iter();
         draft.samples = examples.map(|it| Sample { input: it.input, output: it.expected }).collect();
-        (draft.settings, draft.source, changes.notes) =
-            (Some(imported.settings), imported.starter, imported.notes);
+        (draft.settings, draft.source) = (Some(imported.settings), imported.starter);
+        changes.notes.extend(imported.notes);
     }
     let solution = draft.save(&workspace, &starter, &mut changes);
     init::show(&changes);

@@ -1,5 +1,7 @@
 //! `judge run`.
 
+use std::io::IsTerminal;
+
 use anyhow::{Result, bail};
 
 use super::{Judging, Target};
@@ -42,6 +44,12 @@ pub fn run(args: Args) -> Result<Status> {
         }
         Err(error) => bail!(error),
     };
+    if std::io::stdin().is_terminal() {
+        report::say(report::paint(
+            report::DIM,
+            "Type the input. Ctrl-D (on Windows, Ctrl-Z and Enter) ends it.",
+        ));
+    }
     let execution = worker.run_attached(&problem, &program)?;
     let Some(failure) = check::failure(&execution, program.limits(problem.limits)) else {
         return Ok(Status::Passed);

@@ -79,7 +79,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     (outcome.verdict, outcome.cases) =
         (worst.verdict, worst.runs.iter().map(|(_, run)| run.clone()).collect());
-    let findings = Findings { results: vec![outcome], errors: Vec::new() };
+    let findings = Findings::new(vec![outcome], Vec::new());
     let json = serde_json::to_string(&Document { version: 1, worst, shapes: &shapes })?;
     let plot = export::Growth { sizes: worst.runs.iter().map(|(size, _)| *size as f64).collect(), summary };
     let report = Report { findings: &findings, json: Some(&json), growth: Some(&plot) };

@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<Status> {
         report::error(&error);
         session.summary.errors.push(format!("{error:#}"));
     }
-    let findings = Findings { results: vec![session.outcome], errors: session.summary.errors.clone() };
+    let findings = Findings::new(vec![session.outcome], session.summary.errors.clone());
     let json = serde_json::to_string(&session.summary)?;
     let written =
         args.judging.publish_report(&Report { findings: &findings, json: Some(&json), growth: None });
@@ -212,7 +212,7 @@ impl Session<'_> {
             return Ok(Some(found));
         }
         let is_alone = reference.is_none() && referee.is_none();
-        notes(&tally, is_alone).for_each(report::note);
+        notes(&tally, &self.problem.name, is_alone).for_each(report::note);
         let is_cut_short = self.judge.is_cancelled() && (self.args.runs.is_some() || tally.runs == 0);
         ensure!(!is_cut_short, "interrupted after {}, with no failure", pace(&tally));
         ensure!(tally.accepted > 0 || is_alone && tally.runs > tally.rejected, "no output was checked");
@@ -298,13 +298,15 @@ fn name_after(found: &mut Found, path: Option<&PathBuf>) {
 }
 
 /// What a run without a failure did not check.
-fn notes(tally: &Tally, is_alone: bool) -> impl Iterator<Item = String> {
+fn notes(tally: &Tally, problem: &str, is_alone: bool) -> impl Iterator<Item = String> + use<> {
     let runs = |count: u64| text::count(count as usize, "run");
     let crash = tally.first_crash.as_ref().map(|(input, how)| {
         let input = safe(text::shorten(&String::from_utf8_lossy(input), 100));
         format!("the reference failed on {}, such as \"{input}\": {how}", runs(tally.crashes))
     });
-    let alone = "only crashes and limits were checked; to check answers, add a brute.* or pass --reference";
+    let alone = format!(
+        "only crashes and limits were checked; to check answers, add solutions/{problem}/brute.* or pass --reference"
+    );
     let slow = format!(
         "the reference is too slow for {}, so only crashes and limits were checked there",
         runs(tally.too_hard)
@@ -312,7 +314,7 @@ fn notes(tally: &Tally, is_alone: bool) -> impl Iterator<Item = String> {
     let rejected = format!("the validator rejected the spec's input on {}", runs(tally.rejected));
     let same = "every input was the same; a generator gets its seed as its first argument";
     let notes = [
-        (is_alone, alone.to_owned()),
+        (is_alone, alone),
         (tally.too_hard > 0, slow),
         (tally.rejected > 0, rejected),
         (tally.runs - tally.rejected.min(tally.runs) > 20 && !tally.varied, same.to_owned()),

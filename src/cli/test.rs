@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::{Judging, watch};
 use crate::build::Mode;
@@ -14,7 +14,7 @@ use crate::files::{self, shown};
 use crate::model::{Findings, Outcome, Problem, Role, Status};
 use crate::pipeline::{Event, Job, Judge, Options};
 use crate::report::{self, DIM, Progress, paint, shell_word};
-use crate::text::fold_name;
+use crate::text::{self, fold_name};
 
 pub const EXAMPLES: &str = "Examples:
   judge                              judge every problem
@@ -51,6 +51,12 @@ pub fn run(args: Args) -> Result<Status> {
     if args.watch.is_on() {
         return watch::run(args);
     }
+    if let Some(word) = args.problems.first()
+        && let Some(command) = super::command_like(&word.to_string_lossy())
+        && Workspace::find()?.problem(word).is_err()
+    {
+        bail!("there is no problem or command `{}`; did you mean `judge {command}`?", word.display());
+    }
     Ok(args.judging.publish(&judge(&args, Arc::default(), &HashSet::new())?))
 }
 
@@ -59,13 +65,12 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
     let request = args.judging.request(args.problems.clone(), args.solution.clone());
     let workspace = Workspace::of(&request)?;
     let mut selection = workspace.select(&request)?;
-    let mut findings = Findings { results: Vec::new(), errors: std::mem::take(&mut selection.errors) };
+    let mut findings = Findings::new(Vec::new(), std::mem::take(&mut selection.errors));
     // A solution that has no cases yet is an error only when it is named.
     let is_named = !args.problems.is_empty() || args.solution.is_some();
-    for problem in selection
-        .problems
-        .extract_if(.., |problem| problem.cases.is_empty() && !is_named && !problem.solutions.is_empty())
-    {
+    for problem in selection.problems.extract_if(.., |problem| {
+        problem.cases.is_empty() && problem.strays.is_empty() && !is_named && !problem.solutions.is_empty()
+    }) {
         selection.untested.extend(
             problem
                 .solutions
@@ -101,6 +106,13 @@ pub fn judge(args: &Args, cancel: Arc<AtomicBool>, first: &HashSet<(String, Stri
             format_args!("--   {} is untested: it has no cases", report::safe(shown(path))),
         ));
     }
+    for problem in selection.problems.iter().filter(|problem| !problem.strays.is_empty()) {
+        let names: Vec<_> = problem.strays.iter().take(20).map(|path| shown(path)).collect();
+        report::note(format_args!(
+            "not named like a case, and so not judged: {}",
+            text::shorten(&names.join(", "), 200)
+        ));
+    }
     if findings.results.is_empty() && findings.errors.is_empty() {
         findings.errors.push(
             "there are no cases yet: put 1.in and 1.out into cases/NAME/, or run `judge add NAME`".to_owned(),
@@ -122,6 +134,11 @@ fn plan<'a>(
 ) -> Result<Vec<Job<'a>>> {
     let folder = shown(&problem.folder);
     ensure!(
+        problem.interactor.is_some() || !problem.folder.join("interaction.md").exists(),
+        "{} is interactive: write an interactor, and name it in {folder}/problem.toml",
+        problem.name
+    );
+    ensure!(
         !problem.cases.is_empty(),
         "{0} has no cases: put 1.in and 1.out into {folder}, or run `judge add {0}`",
         problem.name
@@ -133,7 +150,7 @@ fn plan<'a>(
         && cases.iter().all(|&index| problem.cases[index].expected.is_none())
     {
         errors.push(format!(
-            "nothing was checked in {folder}: no case has an expected output, such as {}.out",
+            "nothing was checked in {folder}: no case that was run has an expected output, such as {}.out",
             problem.cases[example].name
         ));
     }

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<Status> {
     let workspace = Workspace::of(&request)?;
     let selection = workspace.select(&request)?;
     let judge = args.judging.judge(&workspace, Options::default())?;
-    let mut findings = Findings { results: Vec::new(), errors: selection.errors };
+    let mut findings = Findings::new(Vec::new(), selection.errors);
     let (mut tasks, mut untested) = (Vec::new(), selection.untested);
     for problem in &selection.problems {
         if !problem.cases.is_empty() {

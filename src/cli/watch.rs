@@ -117,7 +117,7 @@ impl Session {
             scope.spawn(|| {
                 let findings = test::judge(&args, Arc::clone(&cancel), &first).unwrap_or_else(|error| {
                     report::error(&error);
-                    Findings { results: Vec::new(), errors: vec![format!("{error:#}")] }
+                    Findings::new(Vec::new(), vec![format!("{error:#}")])
                 });
                 let is_whole = !cancel.load(Ordering::Relaxed);
                 let _ = sender.send(Message::Judged { findings, is_whole });

@@ -57,6 +57,7 @@ pub fn keep_in_step(root: &Path, changes: &mut Changes) -> Result<()> {
 fn create_project(root: &Path, changes: &mut Changes) -> Result<()> {
     let outer = root.join("Cargo.toml");
     changes.create(&outer, WORKSPACE)?;
+    changes.create(&root.join(".gitignore"), "target/\n")?;
     let manifest = parse(&files::read_text(&outer)?, &outer)?;
     let members = manifest.get("workspace").and_then(|workspace| workspace.get("members")?.as_array());
     let is_member =

@@ -167,8 +167,10 @@ impl Saves {
     /// Nothing, if the file is no reason to turn from the current problem.
     fn words_for(&self, path: &Path) -> Vec<PathBuf> {
         if let Some(readers) = self.readers.get(path).filter(|readers| !readers.is_empty()) {
-            let is_current =
-                |reader: &PathBuf| self.owner(reader).is_some_and(|name| self.names.contains(&name));
+            let is_current = |reader: &PathBuf| {
+                let is_whole = |word: &PathBuf| word.is_dir() && self.owner(word) == self.owner(reader);
+                self.focus.is_empty() || self.focus.iter().any(|word| word == reader || is_whole(word))
+            };
             return if readers.iter().any(is_current) {
                 Vec::new()
             } else {
@@ -179,7 +181,11 @@ impl Saves {
             return Vec::new();
         };
         if entry.parent().is_some_and(|parent| parent.ends_with("cases")) {
-            let chosen = self.focus.iter().filter(|word| self.owner(word) == self.owner(path));
+            // A brute force that was saved last must not stand in for the solution.
+            let is_main = |word: &&PathBuf| {
+                self.owner(word) == self.owner(path) && self.entry(word).as_ref() == Some(word)
+            };
+            let chosen = self.focus.iter().filter(is_main);
             return chosen.chain([&entry]).take(1).cloned().collect();
         }
         self.languages

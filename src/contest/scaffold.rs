@@ -69,7 +69,6 @@ pub fn init(root: &Path, language: Option<&str>) -> Result<Changes> {
     }
     if starter.language == "rust" {
         cargo::keep_in_step(root, &mut changes)?;
-        changes.create(&root.join(".gitignore"), "target/\n")?;
     }
     Ok(changes)
 }
@@ -80,7 +79,7 @@ impl Draft {
         let root = workspace.require_root()?;
         changes.create_folder(&self.folder)?;
         if let Some(settings) = &self.settings {
-            let own = Settings::read(&self.folder, "problem.toml")?.path;
+            let own = Settings::read(&files::entries(&self.folder), "problem.toml")?.path;
             if own.as_os_str().is_empty() {
                 changes.create(&self.folder.join("problem.toml"), settings)?;
             } else if files::read_text(&own)? != *settings {

@@ -1,95 +1,38 @@
 //! Pairs input files with expected outputs, by every naming habit in common use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::habits::{CaseFile, EXPECTED_WORDS, HABITS, INPUT_WORDS, Part, Reading};
 use crate::content::Content;
 use crate::files::{self, shown};
 use crate::model::{Case, Data};
 use crate::text;
 
-const INPUT_WORDS: &[&str] = &["in", "input", "inputs"];
-const EXPECTED_WORDS: &[&str] = &["out", "output", "outputs", "ans", "answer", "answers", "exp", "expected"];
-/// Words that mark a file's part anywhere in its name. The first that is found decides.
-const NAME_WORDS: &[(&str, Part)] = &[
-    ("expected_output", Part::Expected),
-    ("expected", Part::Expected),
-    ("output", Part::Expected),
-    ("answer", Part::Expected),
-    ("input", Part::Input),
-    ("out", Part::Expected),
-    ("ans", Part::Expected),
-    ("in", Part::Input),
-];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Part {
-    Input,
-    Expected,
-    /// The input only if there is an expected output, such as `X.a`.
-    Bare,
-    Unknown,
+#[derive(Default)]
+pub struct Found {
+    /// In natural order.
+    pub cases: Vec<Case>,
+    pub errors: Vec<String>,
+    /// The files that are no part of a case.
+    pub others: Vec<PathBuf>,
+    /// Those of them that look like data.
+    pub strays: Vec<PathBuf>,
 }
 
-struct CaseFile {
-    part: Part,
-    /// What the files of one case have in common, in the letter case that it was written in.
-    key: String,
-    name: String,
-    path: PathBuf,
-}
-
-fn part_of(word: &str) -> Option<Part> {
-    let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    is_among(INPUT_WORDS).then_some(Part::Input).or(is_among(EXPECTED_WORDS).then_some(Part::Expected))
-}
-
-/// Splits `a_input0` into its part and `a_0`.
-fn split_at_word(stem: &str) -> Option<(Part, String)> {
-    let lower = stem.to_ascii_lowercase();
-    let mut found = NAME_WORDS.iter().flat_map(|&(word, part)| {
-        lower.rmatch_indices(word).map(move |(at, _)| (part, &stem[..at], &stem[at + word.len()..]))
-    });
-    let (part, before, after) = found.find(|(_, before, after)| {
-        !before.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic)
-    })?;
-    Some((part, format!("{before}{after}")))
-}
-
-fn classify(relative: &str, path: PathBuf) -> CaseFile {
-    let mut name = relative;
-    while let Some((rest, _)) =
-        name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("txt"))
-    {
-        name = rest;
-    }
-    let (folders, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
-    let by_folder = folders.split('/').rev().find_map(part_of);
-    let folder_key: String = folders
-        .split_inclusive('/')
-        .filter(|folder| part_of(folder.trim_end_matches('/')).is_none())
-        .collect();
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    let by_extension = part_of(extension).or(extension.eq_ignore_ascii_case("a").then_some(Part::Expected));
-    let is_plain = name.len() < relative.len() || extension.bytes().all(|byte| byte.is_ascii_digit());
-    let by_word = (is_plain && by_extension.is_none()).then(|| split_at_word(file)).flatten();
-    let (part, stem, key) = match (by_extension, by_word, by_folder) {
-        (Some(part), ..) => (part, stem, stem.to_owned()),
-        (None, Some((part, rest)), _) => (by_folder.unwrap_or(part), file, format!("{rest}/")),
-        (None, None, part) if is_plain => (part.unwrap_or(Part::Bare), file, file.to_owned()),
-        (None, None, part) => (part.unwrap_or(Part::Unknown), stem, stem.to_owned()),
-    };
-    CaseFile { part, key: folder_key + &key, name: format!("{folders}{stem}"), path }
-}
-
-/// The cases under a folder, in natural order, and what is wrong with its files.
-pub fn find_cases(folder: &Path) -> (Vec<Case>, Vec<String>) {
+pub fn scan_folder(folder: &Path) -> Found {
     let mut unreadable = Vec::new();
-    let found = files::walk(folder)
+    let listed = files::walk(folder)
         .filter_map(|file| file.map_err(|error| unreadable.push(format!("{error:#}"))).ok());
-    let (cases, errors) = pair(found.map(|(name, path)| classify(&name, path)).collect());
+    let found = pair(listed.map(|(relative, path)| CaseFile { relative, path }).collect());
     unreadable.sort();
-    (cases, [unreadable, errors].concat())
+    Found { errors: [unreadable, found.errors].concat(), ..found }
+}
+
+/// The cases under a folder, and what is wrong with its files.
+pub fn find_cases(folder: &Path) -> (Vec<Case>, Vec<String>) {
+    let Found { cases, errors, .. } = scan_folder(folder);
+    (cases, errors)
 }
 
 /// Like `find_cases`, for some chosen files under `folder`.
@@ -97,87 +40,131 @@ pub fn pair_cases(folder: &Path, paths: Vec<PathBuf>) -> (Vec<Case>, Vec<String>
     let relative = |path: &Path| {
         path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     };
-    pair(paths.into_iter().map(|path| classify(&relative(&path), path)).collect())
-}
-
-fn pair(files: Vec<CaseFile>) -> (Vec<Case>, Vec<String>) {
-    let (mut cases, mut errors) = (Vec::new(), Vec::new());
-    for group in grouped(files, str::to_lowercase) {
-        // `a.in` and `A.in` are two cases where the file system tells them apart.
-        let is_several = group.iter().filter(|file| file.part == Part::Input).count() > 1;
-        for mut group in if is_several { grouped(group, str::to_owned) } else { vec![group] } {
-            group.sort_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
-            match pair_group(&group) {
-                Ok(case) => cases.extend(case),
-                Err(error) => errors.push(error),
-            }
-        }
-    }
-    cases.sort_by_cached_key(|case| text::natural_key(&case.name));
+    let Found { cases, errors, .. } =
+        pair(paths.into_iter().map(|path| CaseFile { relative: relative(&path), path }).collect());
     (cases, errors)
 }
 
-fn grouped(files: Vec<CaseFile>, fold: fn(&str) -> String) -> Vec<Vec<CaseFile>> {
-    let mut groups: BTreeMap<String, Vec<CaseFile>> = BTreeMap::new();
+type Group = Vec<(Reading, CaseFile)>;
+
+/// Each habit in turn takes the files that it can pair.
+fn pair(mut left: Vec<CaseFile>) -> Found {
+    left.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
+    let mut found = Found::default();
+    for habit in HABITS {
+        let mut read = Vec::new();
+        for file in std::mem::take(&mut left) {
+            match habit(&file) {
+                Some(reading) => read.push((reading, file)),
+                None => left.push(file),
+            }
+        }
+        for group in grouped(read, str::to_lowercase) {
+            // `a.in` and `A.in` are two cases where the file system tells them apart.
+            let is_several = with(&group, Part::Input).count() > 1;
+            for group in if is_several { grouped(group, str::to_owned) } else { vec![group] } {
+                match case_of(&group) {
+                    Ok(Some(case)) => found.cases.push(case),
+                    Ok(None) => left.extend(group.into_iter().map(|(_, file)| file)),
+                    Err(error) => found.errors.push(error),
+                }
+            }
+        }
+    }
+    add_unpaired(&left, &mut found);
+    give_distinct_names(&mut found.cases);
+    found.cases.sort_by_cached_key(|case| text::natural_key(&case.name));
+    found.others.sort();
+    found.strays.sort();
+    found
+}
+
+fn grouped(files: Group, fold: fn(&str) -> String) -> Vec<Group> {
+    let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     for file in files {
-        groups.entry(fold(&file.key)).or_default().push(file);
+        groups.entry(fold(&file.0.key)).or_default().push(file);
     }
     groups.into_values().collect()
 }
 
-fn pair_group(group: &[CaseFile]) -> Result<Option<Case>, String> {
-    let with = |part| group.iter().filter(move |file| file.part == part);
-    let expected = the_one(with(Part::Expected), "expected output")?;
-    let bare = with(Part::Bare).next().filter(|_| expected.is_some());
-    let misspelt = |words: &[&str]| {
-        let is_close = |file: &&CaseFile| {
-            words.iter().any(|word| strsim::osa_distance(word, &files::extension(&file.path)) == 1)
-        };
-        with(Part::Unknown).find(is_close).map(|file| shown(&file.path))
-    };
-    match (the_one(with(Part::Input), "input")?.or(bare), expected, misspelt(EXPECTED_WORDS)) {
-        (None, None, _) => Ok(None),
-        (None, Some(expected), _) => {
-            let remedy = misspelt(INPUT_WORDS)
-                .map_or("add its input beside it, or remove it".to_owned(), |path| {
-                    format!("should {path} end in .in?")
-                });
-            Err(format!("{} has no input file: {remedy}", shown(&expected.path)))
-        }
-        (Some(input), None, Some(other)) => {
-            Err(format!("{} has no expected output: should {other} end in .out?", shown(&input.path)))
-        }
-        (Some(input), expected, _) => Ok(Some(Case::new(
-            &input.name,
-            Data::File(input.path.clone()),
-            expected.map(|file| Data::File(file.path.clone())),
-        ))),
-    }
+fn with(group: &Group, part: Part) -> impl Iterator<Item = &CaseFile> {
+    group.iter().filter(move |(reading, _)| reading.part == part).map(|(_, file)| file)
 }
 
-/// The first of some files, provided that the others say the same.
-fn the_one<'a>(
-    mut files: impl Iterator<Item = &'a CaseFile>,
-    what: &str,
-) -> Result<Option<&'a CaseFile>, String> {
-    let Some(first) = files.next() else { return Ok(None) };
-    let digest = |file: &CaseFile| -> Result<_, String> {
-        let mut hasher = blake3::Hasher::new();
-        let data = Data::File(file.path.clone());
-        Content::Text(&data)
-            .open()
-            .and_then(|stream| stream.copy_to(&mut hasher))
-            .map_err(|error| format!("{error:#}"))?;
-        Ok(hasher.finalize())
+/// Gives nothing unless the group has both halves.
+fn case_of(group: &Group) -> Result<Option<Case>, String> {
+    let Some((input, expected)) = with(group, Part::Input).next().zip(with(group, Part::Expected).next())
+    else {
+        return Ok(None);
     };
-    for rival in files {
-        if digest(first)? != digest(rival)? {
-            return Err(format!(
-                "{} and {} differ, and both are the {what} of one case: remove one",
-                shown(&first.path),
-                shown(&rival.path)
-            ));
+    for (part, first, what) in [(Part::Input, input, "input"), (Part::Expected, expected, "expected output")]
+    {
+        for rival in with(group, part).skip(1) {
+            if digest(first)? != digest(rival)? {
+                return Err(format!(
+                    "{} and {} differ, and both are the {what} of one case: remove one",
+                    shown(&first.path),
+                    shown(&rival.path)
+                ));
+            }
         }
     }
-    Ok(Some(first))
+    Ok(Some(Case::new(
+        input.case_name(),
+        Data::File(input.path.clone()),
+        Some(Data::File(expected.path.clone())),
+    )))
+}
+
+fn digest(file: &CaseFile) -> Result<blake3::Hash, String> {
+    let (mut hasher, data) = (blake3::Hasher::new(), Data::File(file.path.clone()));
+    Content::Text(&data)
+        .open()
+        .and_then(|stream| stream.copy_to(&mut hasher))
+        .map_err(|error| format!("{error:#}"))?;
+    Ok(hasher.finalize())
+}
+
+/// An input alone is a case with no expected output. An expected output alone is an error.
+fn add_unpaired(left: &[CaseFile], found: &mut Found) {
+    let mut unknown: HashMap<_, Vec<_>> = HashMap::new();
+    for file in left.iter().filter(|file| file.part_alone().is_none()) {
+        unknown.entry(file.case_name()).or_default().push(&file.path);
+        found.others.push(file.path.clone());
+        found.strays.extend(file.looks_like_data().then(|| file.path.clone()));
+    }
+    for (file, part) in left.iter().filter_map(|file| Some((file, file.part_alone()?))) {
+        let words = if part == Part::Input { EXPECTED_WORDS } else { INPUT_WORDS };
+        let is_close = |path: &&&PathBuf| {
+            words.iter().any(|word| strsim::osa_distance(word, &files::extension(path)) == 1)
+        };
+        let misspelt =
+            unknown.get(file.case_name()).into_iter().flatten().find(is_close).map(|path| shown(path));
+        let path = shown(&file.path);
+        match (part, misspelt) {
+            (Part::Input, None) => {
+                found.cases.push(Case::new(file.case_name(), Data::File(file.path.clone()), None))
+            }
+            (Part::Input, Some(other)) => {
+                found.errors.push(format!("{path} has no expected output: should {other} end in .out?"))
+            }
+            (Part::Expected, None) => {
+                found.errors.push(format!("{path} has no input file: add its input beside it, or remove it"))
+            }
+            (Part::Expected, Some(other)) => {
+                found.errors.push(format!("{path} has no input file: should {other} end in .in?"))
+            }
+        }
+    }
+    found.errors.sort();
+}
+
+/// Inputs that differ only in their extensions keep those in their names.
+fn give_distinct_names(cases: &mut [Case]) {
+    cases.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    for case in cases.chunk_by_mut(|a, b| a.name == b.name).filter(|namesakes| namesakes.len() > 1).flatten()
+    {
+        let folders = case.name.rfind('/').map_or(0, |slash| slash + 1);
+        case.name.replace_range(folders.., &case.input.path().map(files::name).unwrap_or_default());
+    }
 }

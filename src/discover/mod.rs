@@ -1,6 +1,7 @@
 //! Finds problems, their cases, solutions and settings.
 
 mod cases;
+mod habits;
 mod select;
 mod settings;
 mod workspace;

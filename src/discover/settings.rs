@@ -126,13 +126,15 @@ impl Settings {
         Self { time_limit, memory_limit, ..Self::default() }
     }
 
-    /// The defaults, when there is no such file.
-    pub fn read(folder: &Path, name: &str) -> Result<Self> {
-        let spellings = [name.to_owned(), format!("{name}.txt"), name[..1].to_uppercase() + &name[1..]];
-        let Some(path) =
-            spellings.iter().map(|name| folder.join(name)).find(|path| path.symlink_metadata().is_ok())
-        else {
-            return Ok(Self::default());
+    /// Reads the file among `nearby` that is called `name`. With none, it gives the defaults.
+    pub fn read(nearby: &[PathBuf], name: &str) -> Result<Self> {
+        let distance = |path: &PathBuf| {
+            strsim::osa_distance(files::name(path).to_lowercase().trim_end_matches(".txt"), name)
+        };
+        let path = match nearby.iter().map(|path| (distance(path), path)).min() {
+            Some((0, path)) => path.clone(),
+            Some((1, path)) => bail!("{} is not read: should it be called {name}?", shown(path)),
+            _ => return Ok(Self::default()),
         };
         let text = files::read_text(&path)?.replace('\u{a0}', " ");
         match toml::from_str(&text) {
@@ -192,10 +194,17 @@ impl Settings {
             return Err(self.error("interactor", "an interactor's protocol is \"testlib\" or \"kattis\""));
         }
         if !self.points.is_empty() {
-            problem.scoring = Some(
-                Scoring::from_points(self.points.clone(), &problem.cases)
-                    .map_err(|error| self.error("points", error))?,
-            );
+            problem.scoring =
+                Some(Scoring::from_points(self.points.clone(), &problem.cases).map_err(|error| {
+                    let message = error.to_string();
+                    self.error(
+                        self.points
+                            .keys()
+                            .find(|name| message.contains(&format!("`{name}`")))
+                            .map_or("points", String::as_str),
+                        message,
+                    )
+                })?);
         }
         self.apply_signature(problem)
     }

@@ -1,13 +1,13 @@
 //! A workspace: `cases/`, `solutions/` and `judge.toml`.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-use super::{Settings, find_cases};
+use super::Settings;
+use super::cases::{Found, scan_folder};
 use crate::build::{Cache, Languages};
 use crate::model::{Expectation, Problem, Role, Solution, Source, Validator, Verdict};
 use crate::text::fold_name;
@@ -35,7 +35,7 @@ impl Workspace {
 
     pub fn find_from(start: &Path) -> Result<Self> {
         let root = start.ancestors().find(|folder| folder.join("cases").is_dir());
-        let settings = Settings::read(root.unwrap_or(start), "judge.toml")?;
+        let settings = Settings::read(&files::entries(root.unwrap_or(start)), "judge.toml")?;
         let languages = Languages::new(settings.language_changes())
             .map_err(|error| settings.error("languages", error))?;
         Ok(Self { root: root.map(Path::to_owned), settings, languages, solutions: OnceLock::new() })
@@ -90,16 +90,11 @@ impl Workspace {
     }
 
     fn read_folder(&self, name: String, folder: &Path, solutions: Vec<Solution>) -> Result<Problem> {
-        let settings = Settings::read(folder, "problem.toml")?.for_one_problem()?;
-        let (cases, errors) = find_cases(folder);
-        let listed = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let mut programs: Vec<_> = listed
-            .filter(|name| matches!(name.as_encoded_bytes(), [b'g' | b'G' | b'v' | b'V', ..]))
-            .map(|name| folder.join(name))
-            .collect();
-        programs.sort();
+        let Found { cases, errors, others, strays } = scan_folder(folder);
+        let others: Vec<_> = others.into_iter().filter(|path| path.parent() == Some(folder)).collect();
+        let settings = Settings::read(&others, "problem.toml")?.for_one_problem()?;
         let named = |stem: &'static str| {
-            programs
+            others
                 .iter()
                 .filter(move |path| fold_name(&files::stem(path)) == stem && self.is_source(path))
                 .map(Source::new)
@@ -109,15 +104,16 @@ impl Workspace {
                 .map(|source| Validator { source, accepts: vec![0, 42], args: BTreeMap::new() })
                 .collect(),
             generator: named("gen").next(),
-            spec: ["input.spec", "input.spec.txt"]
-                .map(|name| folder.join(name))
-                .into_iter()
-                .find(|path| path.is_file()),
+            spec: others
+                .iter()
+                .find(|path| fold_name(&files::name(path)).trim_end_matches(".txt") == "input.spec")
+                .cloned(),
             has_settings: true,
             folder: folder.to_owned(),
             name,
             cases,
             errors,
+            strays,
             solutions,
             ..Problem::default()
         };

@@ -1,5 +1,7 @@
 //! A table for spreadsheets: a row for each case or, when grading, for each submission.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -44,6 +46,15 @@ fn render(report: &Report) -> Result<String> {
         } else {
             outcome.cases.iter().try_for_each(|case| table.serialize(row(outcome, Some(case))))?;
         }
+    }
+    let judged: HashSet<_> =
+        report.findings.results.iter().filter_map(|outcome| outcome.author.as_ref()).collect();
+    for author in report.findings.authors.iter().filter(|author| !judged.contains(author)) {
+        table.serialize(Row {
+            author: cell(author),
+            message: "no file was judged".into(),
+            ..Row::default()
+        })?;
     }
     for error in &report.findings.errors {
         table.serialize(Row { verdict: Verdict::Je.code(), message: cell(error), ..Row::default() })?;

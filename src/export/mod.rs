@@ -78,10 +78,6 @@ impl FromStr for Destination {
 }
 
 impl Destination {
-    pub fn write(&self, findings: &Findings) -> Result<()> {
-        self.write_report(&Report { findings, json: None, growth: None })
-    }
-
     pub fn write_report(&self, report: &Report) -> Result<()> {
         files::replace(&self.path, (self.format.render)(report)?)
     }

@@ -39,6 +39,7 @@ impl Grading<'_> {
         }
         if shard == Shard::WHOLE {
             self.class.authors.iter().for_each(|author| results.standings.add_author(author));
+            results.findings.authors.clone_from(&self.class.authors);
         }
         let faults = faults.into_iter().map(|(fault, (first, count))| match count - 1 {
             0 => format!("{first} could not be judged: {fault}"),

@@ -79,20 +79,20 @@ fn identify(path: &Path, problems: &[Problem], languages: &Languages) -> Result<
     ensure!(!file.is_dir(), "{name} is a folder: move its sources up, each named PROBLEM.EXT");
     // A link could lead to another's work, or have a compiler quote an answer.
     ensure!(file.is_file(), "{name} is a link or a special file: put a plain file in its place");
-    ensure!(
-        languages.of_file(path).is_some(),
-        "{name} is in no language that the judge knows: rename it, or add one under [languages] in judge.toml"
-    );
+    let remedy = match files::extension(path).as_str() {
+        "zip" | "rar" | "7z" | "gz" => "unpack it there",
+        _ if languages.of_file(Path::new(&stem)).is_some() => "drop its last extension",
+        _ => "rename or remove it, or add a language under [languages] in judge.toml",
+    };
+    ensure!(languages.of_file(path).is_some(), "{name} is in no language that the judge knows: {remedy}");
     let names = || problems.iter().map(|problem| problem.name.as_str());
     let folded = fold_name(&stem);
     let problem = names()
         .position(|name| name == stem)
         .or_else(|| names().position(|name| fold_name(name) == folded))
         .with_context(|| {
-            format!(
-                "{name} is named after no problem{}",
-                text::suggestion_or_list(&stem, &Vec::from_iter(names()))
-            )
+            let choices = text::shorten(&Vec::from_iter(names()).join(", "), 200);
+            format!("{name} is named after no problem that can be judged ({choices})")
         })?;
     ensure!(
         file.len() <= MAX_SOURCE_BYTES,

@@ -95,6 +95,8 @@ pub struct Findings {
     pub results: Vec<Outcome>,
     /// What could not be judged, and why.
     pub errors: Vec<String>,
+    /// Under `judge grade`, everyone who has a folder, even with nothing in it to judge.
+    pub authors: Vec<String>,
 }
 
 impl CaseResult {
@@ -155,6 +157,10 @@ impl Outcome {
 }
 
 impl Findings {
+    pub fn new(results: Vec<Outcome>, errors: Vec<String>) -> Self {
+        Self { results, errors, authors: Vec::new() }
+    }
+
     pub fn status(&self) -> Status {
         let checked = self.results.iter().any(|outcome| outcome.verdict != Verdict::Ran);
         if checked && self.errors.is_empty() {

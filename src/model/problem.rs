@@ -35,6 +35,8 @@ pub struct Problem {
     pub generator: Option<Source>,
     /// The path of `input.spec`.
     pub spec: Option<PathBuf>,
+    /// Files among its cases that may have been meant as cases.
+    pub strays: Vec<PathBuf>,
     /// Faults in its files that leave the rest fit to judge.
     pub errors: Vec<String>,
 }

@@ -51,7 +51,7 @@ impl Default for ProgramId {
 
 #[derive(Clone, Debug)]
 pub enum WarmStart {
-    /// A dynamically linked executable, held by the loader.
+    /// An executable that is linked dynamically, or with the holder.
     Native,
     /// This command holds the program, in place of the usual one.
     Interpreter(Vec<String>),

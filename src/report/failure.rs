@@ -159,7 +159,9 @@ pub fn rerun_hint(outcome: &Outcome, target: &str, can_debug: bool) -> Option<St
     } else {
         "judge"
     };
-    let suggests_debug = can_debug && matches!(case.verdict, Verdict::Re | Verdict::Wa | Verdict::Mle);
+    let is_explained = case.evidence.as_ref().is_some_and(|evidence| !evidence.hints.is_empty());
+    let suggests_debug =
+        can_debug && !is_explained && matches!(case.verdict, Verdict::Re | Verdict::Wa | Verdict::Mle);
     let advice = suggests_debug.then(|| paint(DIM, "add --debug to find an overflow or a bad index"));
     Some(field(
         "rerun",

@@ -99,6 +99,7 @@ impl<'a> Call<'a> {
             command: command.iter().map(fill).chain(self.args.iter().cloned()).collect(),
             env: self.program.env.iter().cloned().chain(private).collect(),
             seed: self.seed,
+            core: bounds.core,
             stack_bytes: if self.program.is_compiler { 64 << 20 } else { bounds.stack },
             file_bytes: bounds.file,
             readable: self.program.readable.clone(),

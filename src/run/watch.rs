@@ -28,6 +28,7 @@ pub struct Bounds {
     pub stack: u64,
     pub output: u64,
     pub file: u64,
+    pub core: Option<usize>,
 }
 
 impl Bounds {
@@ -42,6 +43,7 @@ impl Bounds {
             memory: memory + call.program.extra_memory,
             stack: memory,
             output,
+            core: None,
             // Rounded, so that it seldom changes from case to case.
             file: if call.program.is_compiler {
                 1 << 30

@@ -97,6 +97,9 @@ impl<'a> Tokens<'a> {
         let token = self.peek();
         token.place.mistake(match token.kind {
             Kind::EndOfLine | Kind::EndOfFile => format!("expected {what} before the end of the line"),
+            _ if token.text.starts_with(['<', '≤']) => {
+                format!("expected {what}, found `{}`; write bounds like `n = 1..100`", token.text)
+            }
             _ => format!("expected {what}, found `{}`", token.text),
         })
     }

@@ -27,11 +27,11 @@ use std::time::Duration;
 
 pub use desktop::{copy_to_clipboard, open_in_browser, tls_config};
 #[cfg(target_os = "linux")]
-pub use linux::{Runner, anonymous_file, confinement};
+pub use linux::{HOLDER_OBJECT, Runner, anonymous_file, confinement, cores};
 #[cfg(target_os = "macos")]
 use macos as processes;
 #[cfg(not(target_os = "linux"))]
-pub use portable::{Runner, anonymous_file, confinement};
+pub use portable::{HOLDER_OBJECT, Runner, anonymous_file, confinement, cores};
 pub use scratch::clear_abandoned_folders;
 #[cfg(unix)]
 pub use unix::*;
@@ -69,6 +69,8 @@ pub struct Launch {
     /// All that it may change, besides its folder.
     pub writable: Vec<PathBuf>,
     pub is_compiler: bool,
+    /// The one core to keep it on, where the system can.
+    pub core: Option<usize>,
 }
 
 impl Launch {
@@ -87,7 +89,7 @@ pub struct Streams<'a> {
 /// How a program comes to load the library that holds it for warm starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hold {
-    /// The system's loader does it.
+    /// The system's loader does it, or it is linked in.
     Preload,
     /// Its command does it, from `/proc/self/fd/5`.
     Itself,

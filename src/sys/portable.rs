@@ -12,8 +12,14 @@ use super::processes::Keeper;
 use super::scratch::Scratch;
 use super::{Confinement, Exit, Hold, Launch, Monitor, Streams, TICK, pipe};
 
+pub const HOLDER_OBJECT: Option<&[u8]> = None;
+
 pub fn confinement() -> Confinement {
     Confinement::default()
+}
+
+pub fn cores() -> Vec<usize> {
+    Vec::new()
 }
 
 pub fn anonymous_file(_folder: &Path, _size: u64) -> io::Result<File> {

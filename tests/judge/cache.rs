@@ -108,3 +108,22 @@ fn a_user_with_no_cache_folder_gets_one_in_the_temporary_folder() {
     Ran::of(sandbox.command("").env_remove("JUDGE_CACHE").env("XDG_CACHE_HOME", "/dev/null")).exits(0);
     assert!(judge::files::name(&judge::files::entries(&sandbox.temporary)[0]).starts_with("judge-cache-"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_elsewhere_or_a_nearer_header_rebuilds() {
+    if !has("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::sum(
+        "sum.c",
+        "#include <stdio.h>\n#define H \"value.h\"\n#include H\nint main() { printf(\"%d\", VALUE); }",
+    );
+    for (value, code) in [(3, 0), (4, 1)] {
+        sandbox.write(&format!("v{value}/value.h"), format!("#define VALUE {value}\n"));
+        let _ = fs::remove_file(sandbox.path("solutions/lib"));
+        std::os::unix::fs::symlink(format!("../v{value}"), sandbox.path("solutions/lib")).unwrap();
+        sandbox.judge("").exits(code);
+    }
+    sandbox.write("solutions/value.h", "#define VALUE 5\n").judge("").says("found 5");
+}

@@ -123,14 +123,21 @@ fn every_naming_habit_pairs_up_in_natural_order() {
         ("input3.txt", "Output3.txt", "input3"),
         ("with space é.in", "with space é.out", "with space é"),
     ];
+    assert_pairs(
+        &pairs,
+        &[".DS_Store", "2.in~", ".2.in.swp", "#2.out#", "2.out.bak", "._2.out", "notes.md", "__MACOSX/9.out"],
+    );
+}
+
+/// Asserts that each (input, expected, name) is a case, in this order, and that `others` are none.
+#[track_caller]
+fn assert_pairs(pairs: &[(&str, &str, &str)], others: &[&str]) {
     let sandbox = echo();
     for (input, expected, name) in pairs {
         sandbox.write(&format!("cases/echo/{input}"), name).write(&format!("cases/echo/{expected}"), name);
     }
-    for litter in
-        [".DS_Store", "2.in~", ".2.in.swp", "#2.out#", "2.out.bak", "._2.out", "notes.md", "__MACOSX/9.out"]
-    {
-        sandbox.write(&format!("cases/echo/{litter}"), "litter");
+    for other in others {
+        sandbox.write(&format!("cases/echo/{other}"), "other");
     }
     let wanted: Vec<_> = pairs.iter().map(|pair| format!("{}:AC", pair.2)).collect();
     assert_eq!(sandbox.judge("--json").exits(0).cases(), wanted.join(" "));
@@ -146,6 +153,7 @@ fn what_cannot_be_judged_is_exit_2_and_the_rest_is_still_judged() {
     with("cases/echo/1.ans", "b").exits(2).says("1.ans and cases/echo/1.out differ");
     with("cases/echo/1.ans", "a\r\n").exits(0);
     with("cases/other/1.in", "a").exits(2).says("cases/other has no solution");
+    with("cases/echo/q2.txt", "a").exits(0).says("not judged: cases/echo/q2.txt");
     with("cases/1.in", "a").exits(2).says("belongs to no problem");
     with("solutions/spare.rs", "half written").exits(0).says("solutions/spare.rs is untested");
     echo()
@@ -180,6 +188,7 @@ fn names_match_loosely_and_misspellings_get_a_suggestion() {
         sandbox.judge("test cases/word-echo --solution elsewhere.rs --json").json()["results"][0]["solution"],
         "elsewhere.rs"
     );
+    sandbox.judge("stres word-echo").exits(2).says("did you mean `judge stress`?");
     sandbox.judge("wrod-echo").exits(2).says("did you mean `word-echo`?");
     sandbox.judge("word-echo --case smaple-1").exits(2).says("did you mean `sample-1`?");
     sandbox.judge("word-spare").exits(2).says("word-spare has no cases");
@@ -237,4 +246,23 @@ fn a_signature_leaves_a_programs_plain_cases_as_lenient_as_ever() {
     sandbox.write("cases/echo/problem.toml", "signature = 'String echo(String word)'");
     sandbox.case("echo/1", "HAT", "HAT \r\n\r\n").case("echo/2", "\"HAT\"", "\"HAT \"");
     assert_eq!(sandbox.judge("--json").cases(), "1:AC 2:WA");
+}
+
+#[test]
+fn names_that_could_mislead_pair_up_too() {
+    let pairs = [
+        ("#2.in", "#2.out", "#2"),
+        ("answer/input2.txt", "answer/output2.txt", "answer/input2"),
+        ("big.v2", "big.v2.a", "big"),
+        ("exp/1.in", "exp/1.out", "exp/1"),
+        ("in/1.in", "out/1.in", "in/1"),
+        ("in/2.in", "out/2.out", "in/2"),
+        ("in/a.large", "out/a.large", "in/a.large"),
+        ("in/a.small", "out/a.small", "in/a.small"),
+        ("input2.dat", "output2.dat", "input2"),
+        ("no-answer", "no-answer.a", "no-answer"),
+        ("no_answer_input0.txt", "no_answer_output0.txt", "no_answer_input0"),
+        ("sampleInput2.txt", "sampleOutput2.txt", "sampleInput2"),
+    ];
+    assert_pairs(&pairs, &["input.md", "opt-out.txt", "gen_output.py"]);
 }

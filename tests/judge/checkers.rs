@@ -61,7 +61,7 @@ fn cms() {
     if has("python3") {
         let checker =
             "assert read(2) == 'answer'\nprint(read(3))\nprint('translate:partial', file=sys.stderr)";
-        let ran = check("cms", checker, &["1.0", "0", "0.5", "nan", ""]);
+        let ran = check("cms", checker, &["1.0", "0", "0.5", "nan", "50"]);
         assert_eq!(ran.says("partially correct (score 0.5)").cases(), "0:AC 1:WA 2:WA 3:JE 4:JE");
     }
 }

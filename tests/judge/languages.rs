@@ -208,3 +208,22 @@ fn an_executable_is_run_as_it_is() {
         sandbox.write("solutions/sum.c", "broken").judge("sum --solution built.exe").exits(0);
     }
 }
+
+#[test]
+fn a_java_array_may_fill_most_of_the_memory_limit() {
+    if has("javac") {
+        let source = "class A { public static void main(String[] a) { System.out.println(new int[52_000_000].length / 17_000_000); } }";
+        Sandbox::sum("sum.java", source).judge("").exits(0);
+    }
+}
+
+#[test]
+fn globals_may_have_the_names_of_libcs_own() {
+    if has("gcc") {
+        let sandbox = Sandbox::sum(
+            "sum.c",
+            "int puts(const char *); int fork[9], syscall, getenv, read, _nl_C_name; int main() { puts(\"3\"); }",
+        );
+        crate::support::Ran::of(sandbox.command("").env("JUDGE_WARM", "always")).exits(0);
+    }
+}

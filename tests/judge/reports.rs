@@ -94,7 +94,7 @@ fn junit_never_passes_a_failure_that_no_case_shows() {
         Outcome { verdict: Verdict::Je, ..Outcome::new(&Problem::default(), &Source::new("a.c"), cases) };
     let sandbox = Sandbox::new();
     let destination: Destination = sandbox.path("r.xml").to_str().unwrap().parse().unwrap();
-    destination.write(&Findings { results: vec![outcome], errors: Vec::new() }).unwrap();
+    destination.write(&Findings::new(vec![outcome], Vec::new())).unwrap();
     assert!(elements(&sandbox.read("r.xml"))[0].contains(r#"tests="1" failures="0" errors="1""#));
 }
 

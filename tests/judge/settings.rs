@@ -70,3 +70,24 @@ fn named_files_take_the_place_of_stdin_and_stdout() {
         .write("solutions/cow.rs", crate::support::CAT_RS);
     sandbox.judge("").exits(1).says("it wrote no cow.out");
 }
+
+#[test]
+fn a_settings_file_is_never_ignored_for_its_spelling() {
+    echo()
+        .case("echo/1", "a", "a")
+        .write("cases/echo/PROBLEM.TOML.txt", "time-limit = '7s'")
+        .judge("")
+        .says("of 7 s");
+    echo()
+        .case("echo/1", "a", "a")
+        .write("cases/echo/problems.toml", "")
+        .judge("")
+        .exits(2)
+        .says("should it be called problem.toml?");
+    assert!(
+        echo().judge("--json --time-limit 0").exits(2).json()["errors"][0]
+            .as_str()
+            .unwrap()
+            .contains("--time-limit")
+    );
+}

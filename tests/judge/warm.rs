@@ -123,3 +123,13 @@ fn each_fork_of_a_generator_gets_its_own_seed() {
         assert!(file != "gen.py" || runs[5].stderr != runs[6].stderr);
     }
 }
+
+#[test]
+fn python_shuts_down_in_full_where_a_program_could_tell() {
+    let finalizer = "lines = ['kept']\nclass Last:\n    def __del__(self): print(lines)\nlast = Last()\n";
+    let daemon = "import threading, time\nout = open(1, 'w')\nout.write('lost')\nthreading.Thread(target=lambda: time.sleep(9), daemon=True).start()\ntime.sleep(0.01)\n";
+    for source in [finalizer, daemon].into_iter().filter(|_| has("python3")) {
+        let [warm, cold] = both_ways("probe.py", source);
+        assert_eq!(warm, cold);
+    }
+}

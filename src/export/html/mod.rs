@@ -154,6 +154,7 @@ fn standings(findings: &Findings) -> Option<Value> {
     findings.results.first()?.author.as_ref()?;
     let mut standings = Standings::default();
     findings.results.iter().for_each(|outcome| standings.add(outcome));
+    findings.authors.iter().for_each(|author| standings.add_author(author));
     let lines = standings.lines().map(|line| {
         let marks = line.marks.iter().map(|mark| mark.map(|mark| (mark.index, mark.to_string(), mark.merit())));
         let marks: Vec<_> = marks.collect();

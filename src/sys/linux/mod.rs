@@ -32,6 +32,20 @@ pub fn confinement() -> Confinement {
     Confinement { files: *landlock::VERSION > 0, system_calls, warm_starts: landlock::scopes_signals() }
 }
 
+/// The cores that this process may use, starting from the one that this thread is on.
+pub fn cores() -> Vec<usize> {
+    // SAFETY: `cpu_set_t` is plain data, and has the size given.
+    unsafe {
+        let mut allowed = std::mem::zeroed();
+        libc::sched_getaffinity(0, size_of::<libc::cpu_set_t>(), &mut allowed);
+        let (current, count) = (libc::sched_getcpu().max(0) as usize, libc::CPU_SETSIZE as usize);
+        (current..count)
+            .chain(0..current)
+            .filter(|&core| core < count && libc::CPU_ISSET(core, &allowed))
+            .collect()
+    }
+}
+
 /// A file with no name, for about `size` bytes: in memory unless it is large.
 pub fn anonymous_file(folder: &Path, size: u64) -> io::Result<File> {
     if size > super::MAX_MEMORY_FILE { tempfile::tempfile_in(folder) } else { memory_file(0) }
@@ -63,6 +77,9 @@ fn embedded(file: &'static OnceLock<File>, bytes: &[u8]) -> io::Result<RawFd> {
     }
     Ok(file.wait().as_raw_fd())
 }
+
+/// Linked into a static program, this does for it what preloading does for a dynamic one.
+pub const HOLDER_OBJECT: Option<&[u8]> = Some(include_bytes!(concat!(env!("OUT_DIR"), "/hold.o")));
 
 static LAUNCHER: OnceLock<File> = OnceLock::new();
 static HOLDER: OnceLock<File> = OnceLock::new();
@@ -168,7 +185,7 @@ impl Runner {
 
     fn hold(&mut self, launch: &Launch, hold: Hold) -> io::Result<()> {
         let Some(signal_scope) = &*SIGNAL_SCOPE else { return Ok(()) };
-        let library = embedded(&HOLDER, include_bytes!(concat!(env!("OUT_DIR"), "/hold")))?;
+        let library = embedded(&HOLDER, include_bytes!(concat!(env!("OUT_DIR"), "/hold.so")))?;
         let mut holding = launch.clone();
         if hold == Hold::Preload {
             // Binding now saves each fork from binding the same symbols again.

@@ -28,6 +28,7 @@ impl Plan {
             // The kernel counts threads by user. The judge stops a run at `MAX_THREADS`; this is the backstop.
             2 * MAX_THREADS as u64,
             threads_on_machine(),
+            launch.core.map_or(u64::MAX, |core| core as u64),
             launch.is_compiler.into(),
             ruleset.is_some().into(),
             // Only a session keeps a program from joining the launcher's group, and then signalling that.

@@ -1,4 +1,5 @@
-/* A library that holds a program before any of its own code runs, and forks it once for each request. */
+/* Holds a program before any of its own code runs, and forks it once for each request.
+ * It is a library for the loader to preload or, with LINKED, an object for a static program. */
 #include "channel.h"
 
 #include <stdio.h>
@@ -25,7 +26,7 @@ static char *seed_argument(int argc, char **argv) {
     return strcmp(argv[argc - 1], "18446744073709551615") ? NULL : argv[argc - 1];
 }
 
-__attribute__((constructor)) static void hold(int argc, char **argv) {
+static void hold(int argc, char **argv) {
     char *seed = seed_argument(argc, argv);
     struct rusage usage;
     /* Before `main` no lock is held, so the bare call will do, and it copies fewer pages. */
@@ -60,3 +61,18 @@ __attribute__((constructor)) static void hold(int argc, char **argv) {
         report(status, &usage);
     }
 }
+
+#ifdef LINKED
+/* A cold start must not depend on libc here, since the program may define any of its names. */
+static void start(int argc, char **argv, char **variables) {
+    for (; *variables; variables++) {
+        const char *wanted = "LD_PRELOAD=", *found = *variables;
+        while (*wanted && *wanted == *found) wanted++, found++;
+        if (!*wanted) return hold(argc, argv);
+    }
+}
+
+__attribute__((used, section(".preinit_array"))) static void (*const first)(int, char **, char **) = start;
+#else
+__attribute__((constructor)) static void start(int argc, char **argv) { hold(argc, argv); }
+#endif

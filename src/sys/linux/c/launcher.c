@@ -25,7 +25,7 @@
 
 /* Two filters follow it, then the arguments and the variables, each ending in a NUL. */
 struct plan {
-    uint64_t stack_bytes, file_bytes, threads, threads_of_others;
+    uint64_t stack_bytes, file_bytes, threads, threads_of_others, core;
     uint64_t is_compiler, has_ruleset, needs_session;
     uint64_t common_filter_length, filter_length, argument_count, variable_count;
 };
@@ -97,6 +97,9 @@ static int confine(void) {
     /* Unlike 0, a core size of 1 also keeps a crash from a core-dump handler. */
     if (limit(RLIMIT_NPROC, plan->threads + (is_alone ? 0 : plan->threads_of_others), 1) || limit(RLIMIT_CORE, 1, 1)) return -1;
     if (limit(RLIMIT_STACK, plan->stack_bytes, 0) || limit(RLIMIT_FSIZE, plan->file_bytes, 1)) return -1;
+    cpu_set_t cores = {0};
+    CPU_SET(plan->core, &cores);
+    if (plan->core < CPU_SETSIZE) sched_setaffinity(0, sizeof cores, &cores);
     prctl(PR_SET_PDEATHSIG, (long)SIGKILL);
     if (plan->has_ruleset && syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0L) < 0) return -1;
     struct sock_filter own[plan->filter_length + 1];
