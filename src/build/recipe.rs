@@ -182,7 +182,7 @@ impl Recipe<'_> {
             }
             _ => None,
         };
-        let own_files = entry.inputs.into_iter().filter(|path| !cache::is_installed(path));
+        let own_files = entry.inputs.into_iter().filter(|path| !cache::is_installed(path) && path.is_file());
         Ok(Program {
             warm_start,
             has_driver: self.unit.has_driver,

@@ -91,8 +91,17 @@ fn identify(path: &Path, problems: &[Problem], languages: &Languages) -> Result<
         .position(|name| name == stem)
         .or_else(|| names().position(|name| fold_name(name) == folded))
         .with_context(|| {
-            let choices = text::shorten(&Vec::from_iter(names()).join(", "), 200);
-            format!("{name} is named after no problem that can be judged ({choices})")
+            let is_meant = |known: &&str| {
+                folded.contains(&fold_name(known)) && known.len() > 1
+                    || strsim::osa_distance(&folded, &fold_name(known)) == 1
+            };
+            match Vec::from_iter(names().filter(is_meant))[..] {
+                [only] => format!("{name} is named after no problem; did you mean `{only}`?"),
+                _ => format!(
+                    "{name} is named after no problem that can be judged ({})",
+                    text::shorten(&Vec::from_iter(names()).join(", "), 200)
+                ),
+            }
         })?;
     ensure!(
         file.len() <= MAX_SOURCE_BYTES,

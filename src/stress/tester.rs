@@ -10,7 +10,7 @@ use crate::model::{Case, CaseResult, Data, Ending, Execution, Limits, Problem, P
 use crate::pipeline::Worker;
 use crate::run::Call;
 use crate::spec::{Spec, Tier};
-use crate::{check, text};
+use crate::{check, text, verify};
 
 pub struct Tester {
     /// The problem without its cases.
@@ -98,11 +98,9 @@ impl Tester {
             return Ok(Some(format!("it breaks input.spec at {breach}")));
         }
         for validator in &self.problem.validators {
-            let args = validator.args.get(case).cloned().unwrap_or_default();
-            let (program, stdin) = (worker.build_tool(&validator.source)?, Content::Bytes(input));
-            let execution = worker.run(&Call { args, stdin, ..Call::new(&program, Limits::TOOL) })?;
-            if !matches!(execution.ending, Ending::Exited(code) if validator.accepts.contains(&code)) {
-                let reason = in_words(&execution, Limits::TOOL);
+            let (program, case) =
+                (worker.build_tool(&validator.source)?, Case::new(case, Data::bytes(input), None));
+            if let Err(reason) = verify::run_validator(worker, &self.problem, &case, validator, &program)? {
                 return Ok(Some(format!("{} rejects it: {reason}", shown(&validator.source.path))));
             }
         }

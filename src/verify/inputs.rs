@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 
 use super::Verification;
 use super::digest::{self, Twins};
@@ -73,7 +73,7 @@ fn run_on_all(
     let mut errors = Vec::new();
     let mut run = || {
         let rulings =
-            judge.map(&calls, |worker, (case, _)| run_on(worker, problem, case, validator, program));
+            judge.map(&calls, |worker, (case, _)| run_validator(worker, problem, case, validator, program)?);
         errors = rejections(&validator.source.path, calls.iter().map(|(case, _)| *case).zip(rulings));
         errors.is_empty().then(|| "valid".to_owned())
     };
@@ -89,7 +89,8 @@ fn run_on_all(
     errors
 }
 
-fn run_on(
+/// The inner error is the validator's rejection.
+pub fn run_validator(
     worker: &mut Worker,
     problem: &Problem,
     case: &Case,

@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use inputs::run_validator;
 pub use timing::derive_time_limit;
 
 use self::digest::Twins;

@@ -103,7 +103,7 @@ fn an_interactive_problems_samples_are_not_cases() {
     click(port, &payload);
     listener.until("interactive");
     assert!(sandbox.read("cases/guess/interaction.md").contains("higher"));
-    sandbox.judge("guess").exits(2).says("has no cases");
+    sandbox.judge("guess").exits(2).says("is interactive: write an interactor");
 }
 
 #[test]
