@@ -100,7 +100,7 @@ impl Tester {
         for validator in &self.problem.validators {
             let (program, case) =
                 (worker.build_tool(&validator.source)?, Case::new(case, Data::bytes(input), None));
-            if let Err(reason) = verify::run_validator(worker, &self.problem, &case, validator, &program)? {
+            if let Some(reason) = verify::run_validator(worker, &self.problem, &case, validator, &program)? {
                 return Ok(Some(format!("{} rejects it: {reason}", shown(&validator.source.path))));
             }
         }

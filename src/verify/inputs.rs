@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use super::Verification;
 use super::digest::{self, Twins};
@@ -23,7 +23,7 @@ const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::TOOL };
 const MOST_NAMED: usize = 10;
 
 /// Why an input is invalid, if it is. An error means that there is no telling.
-type Ruling = Result<Option<String>>;
+pub type Ruling = Result<Option<String>>;
 
 pub fn validate(judge: &Judge, problem: &Problem, twins: &Twins, found: &mut Verification) {
     if let Some(path) = &problem.spec {
@@ -73,7 +73,7 @@ fn run_on_all(
     let mut errors = Vec::new();
     let mut run = || {
         let rulings =
-            judge.map(&calls, |worker, (case, _)| run_validator(worker, problem, case, validator, program)?);
+            judge.map(&calls, |worker, (case, _)| run_validator(worker, problem, case, validator, program));
         errors = rejections(&validator.source.path, calls.iter().map(|(case, _)| *case).zip(rulings));
         errors.is_empty().then(|| "valid".to_owned())
     };
@@ -89,7 +89,6 @@ fn run_on_all(
     errors
 }
 
-/// The inner error is the validator's rejection.
 pub fn run_validator(
     worker: &mut Worker,
     problem: &Problem,
