@@ -78,7 +78,7 @@ pub fn all() -> Vec<Row> {
             "1,000 tiny cases, cold starts only",
             Within(1.15),
             |place| make::cpp_sums(place, 1000),
-            [contender("judge", "env JUDGE_WARM=never judge", "1 accepted"), starts("./a.dynamic 1000")],
+            [contender("judge", "env JUDGE_WARM=never judge", "1 accepted"), starts("./a.static 1000")],
         ),
         row(
             "3 samples, source unchanged",
