@@ -3,11 +3,10 @@
 //! The judge holds every pipe end until the side that uses it has been reaped. So neither side
 //! meets an early EOF or a broken pipe, and what happened first does not depend on scheduling.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Scope};
 use std::time::Duration;
 
@@ -37,11 +36,10 @@ impl Executor {
         accepting: i32,
         record: bool,
     ) -> Result<Interaction> {
-        let cancel = self.cancel.clone();
+        let (cancel, core) = (self.cancel.clone(), self.core());
         let [first, second, ..] = self.cold_runners(2)? else { unreachable!("there are two runners") };
         let attempt = |bounds| {
-            let shared = SharedCore::take();
-            let side = |runner, call, bounds| Side(runner, call, Bounds { core: shared.0, ..bounds });
+            let side = |runner, call, bounds| Side(runner, call, Bounds { core, ..bounds });
             let sides =
                 [side(&mut *first, solution, bounds), side(&mut *second, interactor, Bounds::of(interactor))];
             let dialogue = Dialogue::default();
@@ -51,25 +49,6 @@ impl Executor {
         };
         timed_fairly(solution, attempt, |interaction| &interaction.solution)
             .inspect_err(|_| self.cold.clear())
-    }
-}
-
-/// A core that no other interaction has, if there is one. The two sides take turns, and waking
-/// each other across cores would cost both several times what their own work does.
-struct SharedCore(Option<usize>);
-
-static TAKEN_CORES: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
-
-impl SharedCore {
-    fn take() -> Self {
-        let mut taken = TAKEN_CORES.lock().unwrap_or_else(PoisonError::into_inner);
-        Self(sys::cores().into_iter().find(|&core| taken.insert(core)))
-    }
-}
-
-impl Drop for SharedCore {
-    fn drop(&mut self) {
-        TAKEN_CORES.lock().unwrap_or_else(PoisonError::into_inner).retain(|&core| Some(core) != self.0);
     }
 }
 

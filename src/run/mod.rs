@@ -1,5 +1,6 @@
 //! Runs built programs under limits. Every solution, compiler and checker starts here.
 
+mod core;
 mod dialogue;
 mod interact;
 mod watch;
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
+use self::core::OwnCore;
 use anyhow::{Context, Result, ensure};
 pub use interact::Interaction;
 pub use watch::OVERRUN;
@@ -148,6 +150,7 @@ impl Cancel {
 #[derive(Default)]
 pub struct Executor {
     pub cancel: Cancel,
+    core: Option<OwnCore>,
     cold: Vec<Runner>,
     /// The most recently used is last.
     warm: Vec<(ProgramId, Runner)>,
@@ -203,7 +206,7 @@ impl Executor {
             None if self.warm.len() >= WARM_PROGRAMS => self.warm.remove(0).1,
             None => new_runner()?,
         };
-        let bounds = Bounds::of(call);
+        let bounds = Bounds { core: self.core(), ..Bounds::of(call) };
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
         let execution = run(&mut runner, call, bounds, call.program.warm_start.as_ref(), &self.cancel)?;
         self.warm.push((id, runner));
@@ -211,6 +214,10 @@ impl Executor {
             self.never_start_warm(call.program);
         }
         Ok(execution.filter(|execution| bounds.are_far_from(&execution.usage)))
+    }
+
+    fn core(&mut self) -> Option<usize> {
+        self.core.get_or_insert_with(OwnCore::take).0
     }
 
     fn cold_runners(&mut self, count: usize) -> Result<&mut [Runner]> {

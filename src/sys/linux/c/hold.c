@@ -37,6 +37,9 @@ static void hold(int argc, char **argv) {
     syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L);
     syscall(SYS_getrusage, RUSAGE_SELF, &usage);
     report(0, &usage);
+    /* The holder may be kept on one core. Its forks get all that its launcher has. */
+    unsigned long cores[16] = {0};
+    syscall(SYS_sched_getaffinity, syscall(SYS_getppid), sizeof cores, cores);
     for (;;) {
         struct request request;
         if (!receive(CHANNEL, &request) || !take_streams(&request, request.count)) give_up();
@@ -50,6 +53,7 @@ static void hold(int argc, char **argv) {
                 syscall(SYS_kill, syscall(SYS_getppid), SIGKILL);
                 give_up();
             }
+            syscall(SYS_sched_setaffinity, 0L, sizeof cores, cores);
             syscall(SYS_prctl, PR_SET_PDEATHSIG, (long)SIGKILL);
             syscall(CLOSE_RANGE, CHANNEL, SIGNAL_SCOPE, 0L);
             return;
