@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -68,6 +69,25 @@ impl<'a> Content<'a> {
             Self::Bytes(bytes) => Ok(bytes.len() as u64),
             Self::Written(file) => Ok(file.metadata()?.len()),
         }
+    }
+
+    /// The file that has exactly these bytes, if there is one.
+    pub fn as_stored(self) -> Result<Option<&'a Path>> {
+        let data = match self {
+            Self::Verbatim(data) => return Ok(data.path()),
+            Self::Text(data) => data,
+            _ => return Ok(None),
+        };
+        let (mut stream, mut chunk, mut last) = (Self::Verbatim(data).open()?, Vec::new(), None);
+        while stream.append_to(&mut chunk)? {
+            let has_mark = last.is_none() && encoding_rs::Encoding::for_bom(&chunk).is_some();
+            if has_mark || memchr::memchr(b'\r', &chunk).is_some() {
+                return Ok(None);
+            }
+            last = chunk.last().copied();
+            chunk.clear();
+        }
+        Ok(data.path().filter(|_| last == Some(b'\n')))
     }
 
     pub fn read_all(self) -> Result<Vec<u8>> {
@@ -151,6 +171,19 @@ mod tests {
         assert_eq!(as_text(b"\xff\xfe1\0\r\0\n\0\xe9\0"), "1\né\n".as_bytes());
         assert_eq!(as_text(b"\xfe\xff\x001"), b"1\n");
         assert_eq!(as_text(b"a\rb\xff\0\n"), b"a\rb\xff\0\n");
+    }
+
+    #[test]
+    fn only_plain_text_is_used_as_it_is_stored() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for (text, is_plain) in [("a\n", true), ("a", false), ("a\r\n", false), ("\u{feff}a\n", false)] {
+            std::fs::write(&file, text).unwrap();
+            assert_eq!(
+                Content::Text(&Data::File(file.path().into())).as_stored().unwrap().is_some(),
+                is_plain,
+                "{text:?}"
+            );
+        }
     }
 
     #[test]

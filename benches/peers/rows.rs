@@ -99,7 +99,7 @@ pub fn all() -> Vec<Row> {
                 make::copied(place, 10, 1_000_000, |number| {
                     [format!("{:.7}\n", number as f64 / 997.0), format!("{:.9}\n", number as f64 / 997.0)]
                 });
-                place.write("cases/a/problem.toml", "tolerance = 1e-6");
+                place.write("judge.toml", "tolerance = 1e-6");
             },
             [judge(), oj("-c ./a.static -e 1e-6")],
         ),

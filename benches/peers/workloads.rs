@@ -72,7 +72,7 @@ pub fn many_problems(place: &Place, count: usize) {
 
 pub fn with_checker(place: &Place) {
     cpp_sums(place, 1000);
-    place.write("cases/a/problem.toml", "checker = { file = '../../check.cpp', protocol = 'oj' }");
+    place.write("judge.toml", "checker = { file = 'check.cpp', protocol = 'oj' }");
     place.write("check.cpp", "#include <fstream>\nint main(int, char **v) { long a = 0, b = 1; std::ifstream(v[2]) >> a; std::ifstream(v[3]) >> b; return a != b; }\n");
     place.shell("g++ -O2 -static check.cpp -o check");
 }

@@ -12,6 +12,8 @@ use crate::build::BuildError;
 use crate::model::{Case, CaseResult, Outcome, Problem, Program, Source, Verdict};
 use crate::run::Cancel;
 
+const MANY_CASES: usize = 10;
+
 /// Given a failure, tells which later cases of the same job are no longer needed.
 pub type RulesOut<'a> = Box<dyn Fn(&CaseResult, &Case) -> bool + Sync + 'a>;
 
@@ -140,6 +142,7 @@ impl Schedule<'_> {
                 Task::Case { job, slot, program, stop } => {
                     let Job { problem, cases, .. } = &self.jobs[*own.insert(job)];
                     worker.executor.cancel = self.cancel.or(&stop);
+                    worker.executor.expects_many = cases.len() >= MANY_CASES;
                     let result = worker.judge(problem, &program, &problem.cases[cases[slot]]);
                     worker.executor.cancel = self.cancel.clone();
                     self.record(job, slot, result)

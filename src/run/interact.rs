@@ -66,7 +66,8 @@ impl Side<'_> {
         let Self(runner, call, bounds) = self;
         let execution = call.furnish(runner).and_then(|()| {
             let watch = Watch::new(call, bounds, cancel).talking(own, other);
-            start_cold(runner, call, &Streams { stdin, stdout, stderr: None }, watch)
+            let launch = call.launch(&call.program.command, &bounds, runner.folder());
+            start_cold(runner, &launch, &Streams { stdin, stdout, stderr: None }, watch)
         });
         own.store(u32::MAX, Ordering::Relaxed);
         execution

@@ -20,6 +20,7 @@ pub use watch::OVERRUN;
 use watch::{Bounds, Watch};
 
 use crate::content::Content;
+use crate::files;
 use crate::model::{Ending, Execution, Limits, Program, ProgramId, WarmStart};
 use crate::sys::{self, Hold, Launch, Runner, Streams};
 
@@ -28,12 +29,12 @@ const SHORT_RUN: Duration = Duration::from_millis(100);
 /// How many programs one executor keeps warm: enough for a stress test's cast.
 const WARM_PROGRAMS: usize = 4;
 
-/// How many short runs of a program come before its first warm start.
-static COLD_RUNS: LazyLock<u32> = LazyLock::new(|| match std::env::var("JUDGE_WARM").as_deref() {
-    Ok("always") => 0,
-    Ok("never") => u32::MAX,
-    _ if sys::confinement().warm_starts => 3,
-    _ => u32::MAX,
+/// How many short runs of a program come before its first warm start: as a rule, and when many are expected.
+static COLD_RUNS: LazyLock<[u32; 2]> = LazyLock::new(|| match std::env::var("JUDGE_WARM").as_deref() {
+    _ if !sys::confinement().warm_starts => [u32::MAX; 2],
+    Ok("never") => [u32::MAX; 2],
+    Ok("always") => [0; 2],
+    _ => [3, 1],
 });
 
 /// Every run shares this, except one that is timed again alone.
@@ -150,6 +151,8 @@ impl Cancel {
 #[derive(Default)]
 pub struct Executor {
     pub cancel: Cancel,
+    /// Whether many runs of the same programs are coming, so that one short run is enough to go warm.
+    pub expects_many: bool,
     core: Option<OwnCore>,
     cold: Vec<Runner>,
     /// The most recently used is last.
@@ -162,8 +165,10 @@ impl Executor {
     /// Runs the call to its end. An error is a fault on the judge's side.
     pub fn execute(&mut self, call: &Call) -> Result<Execution> {
         let streak = *self.streaks.entry(call.program.id).or_insert(Some(0));
-        let warm =
-            !call.cold && call.program.warm_start.is_some() && streak.is_some_and(|runs| runs >= *COLD_RUNS);
+        let warm = !call.cold
+            && call.stdin.size()? <= sys::MAX_MEMORY_FILE
+            && call.program.warm_start.is_some()
+            && streak.is_some_and(|runs| runs >= COLD_RUNS[usize::from(self.expects_many)]);
         let execution = match warm.then(|| self.execute_warm(call)).transpose()?.flatten() {
             Some(execution) => execution,
             None => {
@@ -190,7 +195,8 @@ impl Executor {
         let (bounds, cancel) = (Bounds::of(call).without_time_or_output(), self.cancel.clone());
         let runner = &mut self.cold_runners(1)?[0];
         call.furnish(runner)?;
-        let execution = start_cold(runner, call, &streams, Watch::new(call, bounds, &cancel))?;
+        let launch = call.launch(&call.program.command, &bounds, runner.folder());
+        let execution = start_cold(runner, &launch, &streams, Watch::new(call, bounds, &cancel))?;
         Ok(Execution { output: call.output_file.and_then(|name| written_file(runner, name)), ..execution })
     }
 
@@ -262,7 +268,14 @@ fn run(
     cancel: &Cancel,
 ) -> Result<Option<Execution>> {
     call.furnish(runner)?;
-    let stdin = input_file(call, runner.folder())?;
+    // Copying a large input would cost more than most programs take to read it.
+    let stored = if call.stdin.size()? > sys::MAX_MEMORY_FILE { call.stdin.as_stored()? } else { None };
+    let stdin = stored.map_or_else(|| input_file(call, runner.folder()), |path| Ok(File::open(path)?))?;
+    let launch = |command, folder: &Path| {
+        let mut launch = call.launch(command, &bounds, folder);
+        launch.readable.extend(stored.map(Path::to_owned));
+        launch
+    };
     let stdout = sys::anonymous_file(runner.folder(), call.expected_size.unwrap_or(0))
         .context("cannot make a file for the output")?;
     let streams = Streams {
@@ -272,13 +285,13 @@ fn run(
     };
     let mut watch = Watch::new(call, bounds, cancel).measuring(&stdout);
     let mut execution = match warm {
-        None => start_cold(runner, call, &streams, watch)?,
+        None => start_cold(runner, &launch(&call.program.command, runner.folder()), &streams, watch)?,
         Some(warm) => {
             let (command, hold) = match warm {
                 WarmStart::Native => (&call.program.command, Hold::Preload),
                 WarmStart::Interpreter(command) => (command, Hold::Itself),
             };
-            let launch = call.launch(command, &bounds, runner.folder());
+            let launch = launch(command, runner.folder());
             let Some(exit) = runner.run_warm(launch, hold, &streams, &mut watch)? else { return Ok(None) };
             Execution { was_warm: true, ..watch.finish(exit, runner.folder()) }
         }
@@ -321,16 +334,21 @@ fn is_out_of_space(runner: &Runner) -> Result<bool> {
     Ok(files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>() < 1 << 30)
 }
 
-fn start_cold(runner: &mut Runner, call: &Call, streams: &Streams, mut watch: Watch) -> Result<Execution> {
-    let launch = call.launch(&call.program.command, &watch.bounds, runner.folder());
+fn start_cold(
+    runner: &mut Runner,
+    launch: &Launch,
+    streams: &Streams,
+    mut watch: Watch,
+) -> Result<Execution> {
     let mut tries = 0;
     loop {
-        match runner.run(&launch, streams, &mut watch) {
+        match runner.run(launch, streams, &mut watch) {
             // A file just built is busy while a process that is being started still has it open.
             Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 50 => tries += 1,
             exit => {
-                let exit = exit
-                    .with_context(|| format!("cannot start {}", call.program.retell(&launch.command[0])))?;
+                let exit = exit.with_context(|| {
+                    format!("cannot start {}", files::shown(Path::new(&launch.command[0])))
+                })?;
                 return Ok(watch.finish(exit, runner.folder()));
             }
         }

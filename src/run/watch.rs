@@ -76,7 +76,7 @@ fn size(file: &File) -> u64 {
 pub type Idleness = AtomicU32;
 
 pub struct Watch<'a> {
-    pub bounds: Bounds,
+    bounds: Bounds,
     call: &'a Call<'a>,
     cancel: &'a Cancel,
     stdout: Option<&'a File>,

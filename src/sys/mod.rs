@@ -52,7 +52,7 @@ const TICK: Duration = Duration::from_millis(10);
 pub const MAX_THREADS: usize = 512;
 
 /// A run's input or output is kept on disk when it is larger than this.
-pub const MAX_MEMORY_FILE: u64 = 32 << 20;
+pub const MAX_MEMORY_FILE: u64 = 1 << 20;
 
 /// A process to start in the runner's folder.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -148,6 +148,17 @@ fn misbehaving_programs_get_their_verdicts_warm() {
 }
 
 #[test]
+fn a_large_input_can_be_reopened_but_not_changed() {
+    if !has("gcc") || !crate::support::is_met(judge::sys::confinement().files, "Landlock") {
+        return;
+    }
+    let body = "if (open(\"/dev/stdin\", O_WRONLY | O_TRUNC) < 0 && write(0, \"x\", 1) < 0) putchar(fgetc(fopen(\"/dev/stdin\", \"r\")));";
+    let (sandbox, input) = (Sandbox::sum("sum.c", &program(body)), "3\n".repeat(1 << 20));
+    sandbox.case("sum/1", &input, "3").judge("").exits(0);
+    assert!(sandbox.read("cases/sum/1.in") == input);
+}
+
+#[test]
 fn memory_is_the_solutions_own() {
     if !has("gcc") {
         return;

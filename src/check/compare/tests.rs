@@ -131,9 +131,14 @@ fn one_changed_byte_is_found_wherever_it_is() {
 #[test]
 fn a_tolerance_covers_only_whole_finite_numbers() {
     let comparison = Comparison { tolerance: Some(Tolerance::either(1e-6)), ..Comparison::default() };
-    for (expected, actual) in
-        [("2", "2.0"), ("0", "-0.00"), ("0.5", "0.500001"), ("1e9", "1000000900.0"), ("nan", "nan")]
-    {
+    for (expected, actual) in [
+        ("2", "2.0"),
+        ("0", "-0.00"),
+        ("0.5", "0.500001"),
+        ("-7.1234560", "-7.12345699"),
+        ("1e9", "1000000900.0"),
+        ("nan", "nan"),
+    ] {
         assert!(streaming_match(expected, actual, comparison), "{expected} {actual}");
     }
     let long = "1".repeat(5000);
@@ -146,6 +151,10 @@ fn a_tolerance_covers_only_whole_finite_numbers() {
         ("1.0", "1.0 1.0"),
         ("1000000007", "1000000008"),
         ("0.5", "0.500002"),
+        ("0.1234500", "0.1234599"),
+        ("0.1234560", "0.1234560e9"),
+        ("0.1234560x", "0.1234561"),
+        ("x.1234560", "x.1234561"),
         (&format!("x{long}0.5"), &format!("x{long}0.50")),
     ] {
         assert!(!streaming_match(expected, actual, comparison), "{expected} {actual}");
