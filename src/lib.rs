@@ -38,3 +38,11 @@ pub mod sys;
 pub mod text;
 pub mod units;
 pub mod verify;
+
+/// Property tests are the same on every run. `PROPTEST_CASES` makes them longer, for fuzzing.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let usual = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    Config { cases: cases.max(usual.cases), ..usual }
+}

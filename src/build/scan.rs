@@ -245,6 +245,16 @@ mod tests {
         assert_eq!(python_imports(source).collect::<Vec<_>>(), ["a", "d"]);
     }
 
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn no_source_panics(source in r#"(class |public |void main\(|import |: |[/*"'\\{}\n]|\PC){0,30}"#) {
+            proptest::prop_assert_eq!(code_only(&source).len(), source.len());
+            let _ = (java_names(&source), python_imports(&source).count(), dependencies(&source));
+        }
+    }
+
     #[test]
     fn dependency_lists_keep_spaces_in_paths() {
         let listed = dependencies("main: /a\\ b/c.cpp \\\n /d\\#.h\n\n/x:\n");

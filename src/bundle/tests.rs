@@ -6,7 +6,6 @@ use anyhow::Result;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::reader::Reader;
 use super::{c, java, rust};
@@ -59,7 +58,7 @@ fn bundle_c(header: &str) -> Result<Option<String>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(256))]
 
     #[test]
     fn mangled_rust(text in mangled(RUST), is_library: bool) {

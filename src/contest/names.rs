@@ -97,7 +97,6 @@ fn is_device(name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -123,7 +122,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn every_title_gives_a_short_valid_name(title in "(?s)([a-z ]|.){0,60}", url in "https://x/.{0,40}") {
             let name = from_title(&title, &url);

@@ -135,7 +135,6 @@ impl Stream {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
     use serde_json::json;
 
     use super::*;
@@ -170,7 +169,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn any_text_stays_inside_its_setting(text in "(?s).{0,30}", limit: f64, cut in 0..300usize) {
             let url = format!("https://{text}");

@@ -141,3 +141,18 @@ fn by_folder_and_name(file: &CaseFile) -> Option<Reading> {
         key: by_extension(&rest).or_else(|| by_word(&rest)).map_or(rest.relative, |reading| reading.key),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn no_name_panics(relative in r"(in|Out|input|expected_output|\.txt|[./_1]|\PC){1,10}") {
+            let file = CaseFile { relative, path: PathBuf::new() };
+            let _ = (HABITS.map(|habit| habit(&file)), file.part_alone(), file.case_name());
+        }
+    }
+}

@@ -233,7 +233,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn any_difference_is_shown_safely(expected in "[ab \t\r\né\x1b]{0,30}", actual in "[ab \t\r\né\x1b]{0,30}") {

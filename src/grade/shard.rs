@@ -59,7 +59,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
         fn whatever_parses_holds_its_own_first_item(text in "[0-9]{0,2}/?[0-9]{0,21}|.{0,6}") {

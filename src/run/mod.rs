@@ -1,28 +1,27 @@
 //! Runs built programs under limits. Every solution, compiler and checker starts here.
 
-mod core;
+mod attempt;
+mod call;
 mod dialogue;
 mod interact;
+mod own_core;
 mod watch;
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{ErrorKind, Seek};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
-use self::core::OwnCore;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use attempt::{input_file, run, start_cold, written_file};
+pub use call::{Call, Stderr};
 pub use interact::Interaction;
+use own_core::OwnCore;
 pub use watch::OVERRUN;
 use watch::{Bounds, Watch};
 
-use crate::content::Content;
-use crate::files;
-use crate::model::{Ending, Execution, Limits, Program, ProgramId, WarmStart};
-use crate::sys::{self, Hold, Launch, Runner, Streams};
+use crate::model::{Ending, Execution, Program, ProgramId};
+use crate::sys::{self, Runner, Streams};
 
 /// Runs this short gain from a warm start.
 const SHORT_RUN: Duration = Duration::from_millis(100);
@@ -39,99 +38,6 @@ static COLD_RUNS: LazyLock<[u32; 2]> = LazyLock::new(|| match std::env::var("JUD
 
 /// Every run shares this, except one that is timed again alone.
 static MACHINE: RwLock<()> = RwLock::new(());
-
-/// One run of a program.
-#[derive(Clone)]
-pub struct Call<'a> {
-    pub program: &'a Program,
-    pub args: Vec<String>,
-    /// One more argument. Unlike the others, it can change from one warm start to the next.
-    pub seed: Option<u64>,
-    pub limits: Limits,
-    pub stdin: Content<'a>,
-    /// Put into the working folder. A name that ends in `/` is a folder.
-    pub files: Vec<(String, Content<'a>)>,
-    /// The file that is taken as the output, in place of stdout.
-    pub output_file: Option<&'a str>,
-    /// The size of the right output, where that is known. The cap on output follows it.
-    pub expected_size: Option<u64>,
-    pub stderr: Stderr,
-    /// Forbids a warm start.
-    pub cold: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stderr {
-    /// Its end is kept.
-    Kept,
-    /// It is also shown as it comes.
-    Live,
-    /// It goes with stdout.
-    Merged,
-}
-
-impl<'a> Call<'a> {
-    pub fn new(program: &'a Program, limits: Limits) -> Self {
-        let (args, files, stdin) = (Vec::new(), Vec::new(), Content::Bytes(&[]));
-        Self {
-            program,
-            args,
-            seed: None,
-            limits,
-            stdin,
-            files,
-            output_file: None,
-            expected_size: None,
-            stderr: Stderr::Kept,
-            cold: false,
-        }
-    }
-
-    fn launch(&self, command: &[String], bounds: &Bounds, folder: &Path) -> Launch {
-        let memory_mib = bounds.stack.div_ceil(1 << 20);
-        let fill = |word: &String| match word.contains("_mib}") || word.contains("_kib}") {
-            false => word.clone(),
-            true => word
-                .replace("{memory_mib}", &memory_mib.to_string())
-                .replace("{stack_mib}", &memory_mib.min(1024).to_string())
-                .replace("{stack_kib}", &(memory_mib.min(1024) << 10).to_string()),
-        };
-        let private =
-            ["HOME", "TMPDIR", "TMP", "TEMP"].map(|name| (name.to_owned(), folder.display().to_string()));
-        Launch {
-            command: command.iter().map(fill).chain(self.args.iter().cloned()).collect(),
-            env: self.program.env.iter().cloned().chain(private).collect(),
-            seed: self.seed,
-            core: bounds.core,
-            stack_bytes: if self.program.is_compiler { 64 << 20 } else { bounds.stack },
-            file_bytes: bounds.file,
-            readable: self.program.readable.clone(),
-            writable: self.program.writable.clone(),
-            is_compiler: self.program.is_compiler,
-        }
-    }
-
-    /// Gives the call a fresh working folder.
-    fn furnish(&self, runner: &Runner) -> Result<()> {
-        runner.empty_folder().context("cannot empty a working folder")?;
-        for (name, content) in &self.files {
-            let path = runner.folder().join(name);
-            if let Some((folders, _)) = name.rsplit_once('/') {
-                fs::create_dir_all(runner.folder().join(folders))?;
-            }
-            if !name.ends_with('/') {
-                content
-                    .open()?
-                    .copy_to(File::create(&path)?)
-                    .with_context(|| format!("cannot write {name}"))?;
-            }
-            if self.program.is_compiler {
-                sys::make_private(&path)?;
-            }
-        }
-        Ok(())
-    }
-}
 
 /// Says when runs are no longer wanted: once any of its flags is set.
 #[derive(Clone, Default)]
@@ -257,101 +163,4 @@ fn timed_fairly<T>(
     }
     let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
     attempt(Bounds { stop_time: bounds.time, ..bounds })
-}
-
-/// One attempt at a call, from and to files. Only a warm one can give nothing.
-fn run(
-    runner: &mut Runner,
-    call: &Call,
-    bounds: Bounds,
-    warm: Option<&WarmStart>,
-    cancel: &Cancel,
-) -> Result<Option<Execution>> {
-    call.furnish(runner)?;
-    // Copying a large input would cost more than most programs take to read it.
-    let stored = if call.stdin.size()? > sys::MAX_MEMORY_FILE { call.stdin.as_stored()? } else { None };
-    let stdin = stored.map_or_else(|| input_file(call, runner.folder()), |path| Ok(File::open(path)?))?;
-    let launch = |command, folder: &Path| {
-        let mut launch = call.launch(command, &bounds, folder);
-        launch.readable.extend(stored.map(Path::to_owned));
-        launch
-    };
-    let stdout = sys::anonymous_file(runner.folder(), call.expected_size.unwrap_or(0))
-        .context("cannot make a file for the output")?;
-    let streams = Streams {
-        stdin: &stdin,
-        stdout: &stdout,
-        stderr: (call.stderr == Stderr::Merged).then_some(&stdout),
-    };
-    let mut watch = Watch::new(call, bounds, cancel).measuring(&stdout);
-    let mut execution = match warm {
-        None => start_cold(runner, &launch(&call.program.command, runner.folder()), &streams, watch)?,
-        Some(warm) => {
-            let (command, hold) = match warm {
-                WarmStart::Native => (&call.program.command, Hold::Preload),
-                WarmStart::Interpreter(command) => (command, Hold::Itself),
-            };
-            let launch = launch(command, runner.folder());
-            let Some(exit) = runner.run_warm(launch, hold, &streams, &mut watch)? else { return Ok(None) };
-            Execution { was_warm: true, ..watch.finish(exit, runner.folder()) }
-        }
-    };
-    execution.output = call.output_file.map_or(Some(stdout), |name| written_file(runner, name));
-    if call.output_file.is_some() && execution.output.as_ref().is_some_and(|file| bounds.overflowed_by(file))
-    {
-        execution.ending = Ending::OverOutput;
-    }
-    let used_disk = call.output_file.is_some() || call.expected_size > Some(sys::MAX_MEMORY_FILE);
-    let may_have_lost_data = used_disk || execution.ending != Ending::Exited(0);
-    ensure!(
-        !(may_have_lost_data && is_out_of_space(runner)?),
-        "the disk that holds {} is full",
-        std::env::temp_dir().display()
-    );
-    Ok(Some(execution))
-}
-
-/// A private copy of the input, which the program can also open as `/dev/stdin`.
-fn input_file(call: &Call, folder: &Path) -> Result<File> {
-    let input = call.stdin.open()?;
-    let mut file = sys::anonymous_file(folder, input.size).context("cannot make a file for the input")?;
-    input.copy_to(&file).context("cannot copy the input")?;
-    Ok(file.rewind().map(|()| file)?)
-}
-
-/// Never through a link, which could point at the expected output.
-fn written_file(runner: &Runner, name: &str) -> Option<File> {
-    let path = runner.folder().join(name);
-    path.symlink_metadata().is_ok_and(|file| file.is_file()).then(|| File::open(path).ok())?
-}
-
-/// Whether the disk is full, and not just of what the program itself wrote.
-fn is_out_of_space(runner: &Runner) -> Result<bool> {
-    if !sys::disk_is_full(runner.folder()) {
-        return Ok(false);
-    }
-    let files = walkdir::WalkDir::new(runner.folder()).max_depth(8).into_iter().flatten();
-    Ok(files.filter_map(|file| Some(file.metadata().ok()?.len())).sum::<u64>() < 1 << 30)
-}
-
-fn start_cold(
-    runner: &mut Runner,
-    launch: &Launch,
-    streams: &Streams,
-    mut watch: Watch,
-) -> Result<Execution> {
-    let mut tries = 0;
-    loop {
-        match runner.run(launch, streams, &mut watch) {
-            // A file just built is busy while a process that is being started still has it open.
-            Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 50 => tries += 1,
-            exit => {
-                let exit = exit.with_context(|| {
-                    format!("cannot start {}", files::shown(Path::new(&launch.command[0])))
-                })?;
-                return Ok(watch.finish(exit, runner.folder()));
-            }
-        }
-        std::thread::sleep(Duration::from_millis(tries));
-    }
 }

@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Oracle, Shape, Spec};
 
@@ -27,16 +26,6 @@ const SPECS: &[&str] = &[
 
 fn spec(source: &str) -> Spec {
     Spec::parse("input.spec", &source.replace(';', "\n")).unwrap_or_else(|error| panic!("{error}"))
-}
-
-fn config(cases: u32) -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
 }
 
 /// Keeps the last input that passes a test, and gives up after so many tries.
@@ -81,7 +70,7 @@ fn mutated(text: &str, edits: &[(usize, usize)], pieces: &[&str]) -> String {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(crate::seeded(300))]
 
     #[test]
     fn all_that_is_generated_or_shrunk_to_is_valid(source in proptest::sample::select(SPECS), seed: u64, run in 0..600u64) {

@@ -163,10 +163,9 @@ fn language_for(extension: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn no_row_panics(row in r#"(data-type="cpu"|</td>|<br|&amp;|[<>]|\PC){0,20}"#) {
             super::cell(&row, "cpu");

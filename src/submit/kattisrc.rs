@@ -78,7 +78,6 @@ fn folded(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -107,7 +106,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn no_text_panics(rest in r"(\[kattis\]\n|hostname: |loginurl=https://|\n|\PC){0,12}") {
             let _ = Kattisrc::parse(&format!("[user]\nusername: a\ntoken: b\n{rest}"));

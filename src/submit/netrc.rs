@@ -72,7 +72,6 @@ fn next_word(rest: &mut &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -92,7 +91,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn no_text_panics(text in r#"(machine |a |login |password |macdef |["\\#\n]|\PC){0,20}"#) {
             find(&text, "a");

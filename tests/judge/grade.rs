@@ -281,3 +281,14 @@ fn a_submission_reaches_neither_anothers_work_nor_the_answers() {
         ["ada AC 3/3 1", "bo CE 0", "cy AC 3/3 1", "di - 0"]
     );
 }
+
+#[test]
+fn reports_list_an_author_who_has_nothing_to_judge() {
+    let sandbox = course();
+    sandbox.write("class/ada/sum.c", SUM_C).write("class/forgetful/.keep", "");
+    grade(&sandbox, "--report marks.csv --report marks.html").exits(0);
+    assert!(
+        sandbox.read("marks.csv").contains("forgetful")
+            && sandbox.read("marks.html").contains(r#""author":"forgetful""#)
+    );
+}

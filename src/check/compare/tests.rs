@@ -1,7 +1,6 @@
 //! Holds the streaming comparison to a naive one.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
 
@@ -84,17 +83,15 @@ fn comparisons() -> impl Strategy<Value = Comparison> {
     )
 }
 
-fn seeded(cases: u32) -> Config {
-    Config {
-        cases: cases.max(Config::default().cases),
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(seeded(30_000))]
+    #![proptest_config(crate::seeded(30_000))]
+
+    #[test]
+    fn every_difference_can_be_explained((expected, actual) in texts(), comparison in comparisons()) {
+        let contents = [&expected, &actual].map(|text| Content::Bytes(text.as_bytes()));
+        let ruling = crate::check::against_expected(contents[0], contents[1], comparison, true).unwrap();
+        prop_assert_eq!(ruling.message.is_empty(), naive_match(&expected, &actual, comparison));
+    }
 
     #[test]
     fn agrees_with_the_naive_comparison((expected, actual) in texts(), comparison in comparisons()) {
@@ -103,7 +100,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(3_000))]
+    #![proptest_config(crate::seeded(3_000))]
 
     #[test]
     fn agrees_across_a_buffer_edge((expected, actual) in texts(), comparison in comparisons(), short in 0..24usize) {

@@ -55,3 +55,14 @@ fn a_mistake_adds_nothing() {
         ("sum".into(), "1.in 1.out".into())
     );
 }
+
+#[test]
+fn a_whole_leetcode_example_gives_both_files() {
+    let sandbox = Sandbox::sum("sum.py", SUM_PY);
+    sandbox.write("cases/sum/problem.toml", "signature = 'int add(int a, int b)'");
+    sandbox.judge_with_stdin("add sum", "Input: a = 4, b = 5\nOutput: 9\nExplanation: 4 + 5\n").exits(0);
+    assert_eq!(
+        [sandbox.read("cases/sum/case-1.in"), sandbox.read("cases/sum/case-1.out")],
+        ["a = 4, b = 5\n", "9\n"]
+    );
+}

@@ -101,3 +101,14 @@ fn a_lone_file_is_watched_with_the_cases_beside_it() {
     save(&sandbox, "test/1.out", "5\n");
     watch.run_with("AC ");
 }
+
+#[test]
+fn a_new_case_is_judged_with_the_solution_and_not_the_brute_force_saved_before_it() {
+    let sandbox = Sandbox::sum("sum.py", "print(3)");
+    sandbox.write("solutions/sum/brute.py", "");
+    let watch = watching(&sandbox, "");
+    save(&sandbox, "solutions/sum/brute.py", "print(4)");
+    watch.run_with("brute.py)");
+    save(&sandbox, "cases/sum/1.out", "4\n");
+    watch.run_with("expected 4, found 3");
+}
