@@ -21,6 +21,9 @@ use crate::files::shown;
 use crate::model::{Miss, Outcome, Problem, Solution};
 use crate::pipeline::Judge;
 
+/// Cores idle at the end of each batch, and a problem is reported only then.
+const PROBLEMS_AT_ONCE: usize = 6;
+
 /// A problem, and those of its solutions that are to be verified.
 pub struct Task<'a> {
     pub problem: &'a Problem,
@@ -64,22 +67,29 @@ pub enum Fate {
 /// Validates the inputs and judges the solutions of each problem in turn. With `full`, each runs on every case.
 pub fn verify(judge: &Judge, tasks: &[Task], full: bool, mut report: impl FnMut(Update)) {
     let twins: Vec<OnceCell<Twins>> = tasks.iter().map(|_| OnceCell::new()).collect();
-    let mut previous: Option<Plan> = None;
-    // Too-slow solutions keep few cores busy, so the runs that find the next problem's limit go with them.
-    for next in tasks.iter().zip(&twins).map(Some).chain([None]) {
-        let next = next.map(|(task, twins)| (task, twins.get_or_init(|| Twins::of(judge, task.problem))));
-        let yardsticks =
-            next.map(|(task, twins)| timing::trials(task.problem, twins, full)).unwrap_or_default();
-        let trials: Vec<_> = previous.iter().flat_map(Plan::waiting).chain(&yardsticks).collect();
+    let (tasks, mut plans): (Vec<_>, Vec<Plan>) = (tasks.iter().zip(&twins).collect(), Vec::new());
+    // Too-slow solutions keep few cores busy, so the runs that find the next problems' limits go with them.
+    for batch in tasks.chunks(PROBLEMS_AT_ONCE).chain([&[][..]]) {
+        let batch: Vec<_> = batch
+            .iter()
+            .map(|&(task, twins)| (task, twins.get_or_init(|| Twins::of(judge, task.problem))))
+            .collect();
+        let yardsticks: Vec<_> =
+            batch.iter().map(|(task, twins)| timing::trials(task.problem, twins, full)).collect();
+        let trials: Vec<_> =
+            plans.iter().flat_map(Plan::waiting).chain(yardsticks.iter().flatten()).collect();
         let mut runs =
-            trial::run(judge, &trials, &mut |done, total| report(Update::Progress { done, total }));
-        let timed = runs.split_off(runs.len().saturating_sub(yardsticks.len()));
-        if let Some(plan) = previous.take() {
-            report(Update::Verified(plan.task.problem, plan.conclude(judge, runs)));
+            trial::run(judge, &trials, &mut |done, total| report(Update::Progress { done, total }))
+                .into_iter();
+        for plan in plans {
+            let fresh = runs.by_ref().take(plan.waiting().count()).collect();
+            report(Update::Verified(plan.task.problem, plan.conclude(judge, fresh)));
         }
-        previous = next.map(|(task, twins)| {
-            Plan::new(task, twins, timing::derive(judge, task.problem, &yardsticks, timed), full)
+        let planned = batch.into_iter().zip(&yardsticks).map(|((task, twins), yardsticks)| {
+            let timed = runs.by_ref().take(yardsticks.len()).collect();
+            Plan::new(task, twins, timing::derive(judge, task.problem, yardsticks, timed), full)
         });
+        plans = planned.collect();
     }
 }
 

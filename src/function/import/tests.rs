@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::function::tests::{jumble, seeded};
+use crate::function::tests::jumble;
 
 const TOPCODER: &str = "Problem Statement\nCount the rows that hold a mark.\n\
     Definition\n\u{a0}\u{a0}\nClass:\nMarks\nMethod:\ncount\nParameters:\nString[], char\nReturns:\nlong\n\
