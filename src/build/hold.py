@@ -74,7 +74,11 @@ def _hold() -> None:
     kinds = set(map(type, made))
     if any(issubclass(kind, type) for kind in kinds):
         kinds.update(kind for kind in made if isinstance(kind, type))
-    if _thread._count() or sys.stdout is not sys.__stdout__ or any(hasattr(kind, "__del__") for kind in kinds):
+    if (
+        _thread._count()
+        or sys.stdout is not sys.__stdout__
+        or any(hasattr(kind, "__del__") for kind in kinds)
+    ):
         del made, kinds, names
         sys.exit(status)
     if not sys.stdout.closed:
