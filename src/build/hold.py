@@ -81,10 +81,9 @@ def _hold() -> None:
     ):
         del made, kinds, names
         sys.exit(status)
-    if not sys.stdout.closed:
-        sys.stdout.flush()
-    if sys.stderr and not sys.stderr.closed:
-        sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None and not stream.closed:
+            stream.flush()
     posix._exit(status)
 
 
