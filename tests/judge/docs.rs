@@ -30,6 +30,7 @@ fn blocks(kind: &str) -> Vec<String> {
 }
 
 /// The words of a line that are the same on every run.
+#[cfg(unix)]
 fn without_figures(line: &str) -> Vec<&str> {
     let line = line.split("; slowest").next().unwrap();
     let words: Vec<_> = line.split_whitespace().collect();
