@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::files::shown;
-use crate::model::{Data, Problem};
+use crate::model::{Data, Execution, Problem};
 
 /// The largest input or expected output.
 const MAX_CASE_BYTES: u64 = 1 << 30;
@@ -29,6 +29,13 @@ impl Problem {
     /// One of its inputs or expected outputs, as programs are to see it.
     pub fn content<'a>(&self, data: &'a Data) -> Content<'a> {
         if self.verbatim { Content::Verbatim(data) } else { Content::Text(data) }
+    }
+}
+
+impl Execution {
+    /// The first `most` bytes of its output, or nothing if it has none.
+    pub fn output_head(&self, most: usize) -> Result<Vec<u8>> {
+        self.output.as_ref().map_or(Ok(Vec::new()), |file| Content::Written(file).head(most))
     }
 }
 

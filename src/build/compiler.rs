@@ -25,8 +25,7 @@ pub fn run_compiler(
 ) -> Result<Vec<PathBuf>, BuildError> {
     let execution =
         executor.execute(&Call { files: copies, stderr: Stderr::Merged, ..Call::new(compiler, LIMITS) })?;
-    let output =
-        execution.output.as_ref().map_or(Ok(Vec::new()), |file| Content::Written(file).head(64 << 10))?;
+    let output = execution.output_head(64 << 10)?;
     let words = String::from_utf8_lossy(&output).replace(&format!("{}/", execution.folder.display()), "");
     let over = |limit: String| {
         Err(BuildError::Rejected(

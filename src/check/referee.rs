@@ -60,13 +60,7 @@ pub fn accepting_code(protocol: Protocol) -> i32 {
 
 /// What a checker or interactor decided. Whatever its protocol does not provide for is `JE`.
 pub fn ruling(referee: &Referee, execution: &Execution) -> Result<Ruling> {
-    let stdout = || {
-        execution
-            .output
-            .as_ref()
-            .map_or(Ok(Vec::new()), |file| Content::Written(file).head(4096))
-            .map(|bytes| text::decode(&bytes))
-    };
+    let stdout = || execution.output_head(4096).map(|bytes| text::decode(&bytes));
     let decided = match (&execution.ending, referee.protocol) {
         (Ending::Exited(code), Protocol::Kattis) => kattis(*code, &execution.folder.join(FEEDBACK)),
         (Ending::Exited(1..), _) if EXCEPTIONS.iter().any(|sign| execution.stderr.contains(sign)) => {

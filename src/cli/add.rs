@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<Status> {
     let path = path.with_extension("out");
     match expected {
         Some(expected) => files::create(&path, expected).map(|()| changes.created.push(path))?,
-        None if problem.checker.is_some() || problem.interactor.is_some() => {}
+        None if problem.has_referee() => {}
         None => changes.notes.push(format!("it is run but not checked until you write {}", shown(&path))),
     }
     init::show(&changes);

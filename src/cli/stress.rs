@@ -169,8 +169,7 @@ impl Session<'_> {
             let Some(found) = tester.reproduce(&mut worker, &self.problem.cases[index])? else { continue };
             ensure!(
                 tester.reference.is_some()
-                    || self.problem.checker.is_some()
-                    || self.problem.interactor.is_some()
+                    || self.problem.has_referee()
                     || !matches!(found.result.verdict, Verdict::Wa | Verdict::Pe),
                 "smaller inputs need answers of their own: add a brute.* or pass --reference"
             );

@@ -145,10 +145,7 @@ fn plan<'a>(
     );
     let mut cases = chosen_cases(problem, &args.cases);
     let Some(&example) = cases.first() else { return Ok(Vec::new()) };
-    if problem.checker.is_none()
-        && problem.interactor.is_none()
-        && cases.iter().all(|&index| problem.cases[index].expected.is_none())
-    {
+    if !problem.has_referee() && cases.iter().all(|&index| problem.cases[index].expected.is_none()) {
         errors.push(format!(
             "nothing was checked in {folder}: no case that was run has an expected output, such as {}.out",
             problem.cases[example].name

@@ -73,8 +73,7 @@ fn task<'a>(workspace: &Workspace, problem: &'a Problem, args: &Args, errors: &m
     if solutions.is_empty() {
         errors.extend(workspace.main_solutions(problem).err().map(|error| error.to_string()));
     }
-    let has_referee = problem.checker.is_some() || problem.interactor.is_some();
-    if !has_referee && problem.cases.iter().all(|case| case.expected.is_none()) {
+    if !problem.has_referee() && problem.cases.iter().all(|case| case.expected.is_none()) {
         errors.push(format!("no case in {} has an expected output", shown(&problem.folder)));
     }
     Task { problem, solutions }

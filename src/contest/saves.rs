@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::build::Languages;
-use crate::discover::{Request, Workspace};
+use crate::discover::{Request, Workspace, problem_name};
 use crate::files::{self, shown};
 use crate::model::Findings;
 use crate::text::fold_name;
@@ -208,7 +208,7 @@ impl Saves {
     /// The folded name of the problem that `path` is filed under.
     fn owner(&self, path: &Path) -> Option<String> {
         let entry = self.entry(path)?;
-        Some(fold_name(&if entry.is_dir() { files::name(&entry) } else { files::stem(&entry) }))
+        Some(fold_name(&problem_name(&entry)))
     }
 }
 

@@ -130,9 +130,8 @@ fn prepare(
     keys: &mut Vec<CaseKey>,
 ) -> Result<Key, String> {
     let mut attempt = || {
-        let has_referee = problem.checker.is_some() || problem.interactor.is_some();
         ensure!(
-            problem.cases.iter().any(|case| has_referee || case.expected.is_some()),
+            problem.cases.iter().any(|case| problem.has_referee() || case.expected.is_some()),
             "{} has no case with an expected output: put 1.in and 1.out there",
             shown(&problem.folder)
         );

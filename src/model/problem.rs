@@ -112,6 +112,13 @@ pub struct Validator {
     pub args: std::collections::BTreeMap<String, Vec<String>>,
 }
 
+impl Problem {
+    /// Whether a checker or an interactor decides, so that a case needs no expected output.
+    pub fn has_referee(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
+    }
+}
+
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, expected: Option<Data>) -> Self {
         Self { name: name.into(), input, expected, options: None }

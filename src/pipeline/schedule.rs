@@ -165,8 +165,7 @@ impl Schedule<'_> {
             }
             if let Some(job) = self.jobs.get(state.begun) {
                 let index = state.begun;
-                state.wants_tools =
-                    (job.problem.checker.is_some() || job.problem.interactor.is_some()).then_some(index);
+                state.wants_tools = job.problem.has_referee().then_some(index);
                 (state.begun, state.building) = (index + 1, state.building + 1);
                 return Some(Task::Build(index));
             }

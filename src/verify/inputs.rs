@@ -114,8 +114,8 @@ pub fn run_validator(
         Ending::Exited(_) | Ending::Crashed(_) => {}
         _ => bail!(ending),
     }
-    let stdout = execution.output.as_ref().map(|output| Content::Written(output).head(4096)).transpose()?;
-    let said = format!("{}\n{}", text::decode(&stdout.unwrap_or_default()), execution.stderr);
+    let stdout = execution.output_head(4096)?;
+    let said = format!("{}\n{}", text::decode(&stdout), execution.stderr);
     Ok(Some(
         last_words(&said)
             .map_or(ending.clone(), |words| format!("{} ({ending})", text::shorten(&words, 300))),
