@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::files::shown;
-use crate::model::{Data, Execution, Problem};
+use crate::files::{self, shown};
+use crate::model::{Case, Data, Execution, Problem};
 
 /// The largest input or expected output.
 const MAX_CASE_BYTES: u64 = 1 << 30;
@@ -29,6 +29,15 @@ impl Problem {
     /// One of its inputs or expected outputs, as programs are to see it.
     pub fn content<'a>(&self, data: &'a Data) -> Content<'a> {
         if self.verbatim { Content::Verbatim(data) } else { Content::Text(data) }
+    }
+}
+
+impl Case {
+    /// The files that a package puts into the working folder for it, by name.
+    pub fn extra_files(&self) -> Result<Vec<(String, Data)>> {
+        let folder = self.options.as_ref().and_then(|options| options.files.as_deref());
+        let listed = folder.map(files::tree).transpose()?.unwrap_or_default();
+        Ok(listed.into_iter().map(|(name, path)| (name, Data::File(path))).collect())
     }
 }
 

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
@@ -26,6 +27,20 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 /// Reads a text file, honouring a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(crate::text::decode(&read(path)?))
+}
+
+/// The hash of a file of any size.
+pub fn hash(path: &Path) -> Result<blake3::Hash> {
+    File::open(path)
+        .and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()))
+        .with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// A file's size and time, if it exists.
+pub type Stamp = Option<(u64, SystemTime)>;
+
+pub fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
 /// Writes a whole file or none of it, and fails if it exists.
@@ -64,12 +79,18 @@ pub fn is_litter(name: &str) -> bool {
         || ["thumbs.db", "desktop.ini", "__macosx", "__pycache__"].contains(&name.as_str())
 }
 
-/// A folder's entries in natural order, without litter.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listed = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<_> = listed.filter(|path| !is_litter(&name(path))).collect();
+/// All of a folder's entries, in natural order.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+        .with_context(|| format!("cannot read {}", shown(folder)))?;
     paths.sort_by_cached_key(|path| crate::text::natural_key(&name(path)));
-    paths
+    Ok(paths)
+}
+
+/// Like `list`, but without litter, and empty for what cannot be listed.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    list(folder).into_iter().flatten().filter(|path| !is_litter(&name(path))).collect()
 }
 
 /// Every file under a folder, through links and without litter: its name with `/`, and its path.
@@ -105,6 +126,12 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<(String, PathBuf)>> {
             Some(Err(anyhow!("cannot read {}: {cause}", shown(path))))
         }
     })
+}
+
+/// A path in a setting, which starts from `base`, or with `~/` from the home folder.
+pub fn resolve(base: &Path, path: &Path) -> PathBuf {
+    let at_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| base.join(path))
 }
 
 /// The path from the current folder, when that is short.

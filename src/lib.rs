@@ -39,6 +39,11 @@ pub mod text;
 pub mod units;
 pub mod verify;
 
+/// A thread that panicked is reported when it is joined, so the others may go on until then.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
 /// Property tests are the same on every run. `PROPTEST_CASES` makes them longer, for fuzzing.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

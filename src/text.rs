@@ -7,6 +7,30 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+/// Whether a file starts with the mark of UTF-16, which no compiler reads.
+pub fn is_utf16(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8)
+}
+
+/// Text as an editor or a web page may have left it, with LF line ends and no no-break spaces.
+pub fn as_typed(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
+}
+
+/// The words, with one space between them.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Writes each byte as in a URL, apart from letters, digits and those that are `kept`.
+pub fn percent_encode(text: &str, kept: &str) -> String {
+    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || kept.as_bytes().contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    text.bytes().map(encode).collect()
+}
+
 /// Makes control and invisible characters visible, so that text is safe on a terminal.
 /// Line breaks and tabs stay.
 pub fn printable(text: &str) -> String {

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::files;
+
 /// Programs, libraries and the few settings that runtimes read. No user's files are here.
 const SYSTEM: &[&str] = &[
     "/usr",
@@ -55,8 +57,8 @@ pub fn anchor_flags(flags: &mut [String], base: &Path) -> Vec<PathBuf> {
         let Some((flag, value)) = flag.filter(|_| !follows_flag).map(|flag| word.split_at(flag.len())) else {
             continue;
         };
-        let at_home = value.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        if let Some(path) = Some(at_home.unwrap_or_else(|| base.join(value))).filter(|path| path.exists()) {
+        let path = files::resolve(base, Path::new(value));
+        if path.exists() {
             *word = format!("{flag}{}", path.display());
             paths.push(path);
         }

@@ -45,27 +45,22 @@ pub fn key(parts: &[&[u8]]) -> String {
     hasher.finalize().to_hex()[..32].to_owned()
 }
 
-/// The size and time of a file that only an installer changes.
-pub fn installed_stamp(path: &Path) -> String {
-    path.metadata().map(|file| format!("{} {:?}", file.len(), file.modified().ok())).unwrap_or_default()
-}
-
+/// Whether only an installer changes this file, so that its size and time tell its content.
 pub fn is_installed(path: &Path) -> bool {
     path.starts_with("/usr/include") || path.starts_with("/usr/lib")
 }
 
-/// Changes whenever the file does. It is empty for a file that does not exist.
+/// Changes whenever the file does, or comes to exist.
 fn stamp(path: &Path) -> String {
     if is_installed(path) || !path.is_file() {
-        return installed_stamp(path);
+        return format!("{:?}", files::stamp(path));
     }
-    let hash = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
     // What could not be read must never match.
-    hash.map_or_else(|_| format!("{:?}", SystemTime::now()), |hash| hash.to_string())
+    files::hash(path).map_or_else(|_| format!("{:?}", SystemTime::now()), |hash| hash.to_string())
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
+    Some(files::stamp(path)?.1)
 }
 
 /// The cache's own folder under `home`. Eviction must never see a user's files, wherever JUDGE_CACHE points.

@@ -128,7 +128,7 @@ impl Crates {
                 inputs.extend(message["manifest_path"].as_str().map(PathBuf::from));
             }
         }
-        let host = format!("--filter-platform={}", "host-tuple");
+        let host = format!("--filter-platform={}", host_of(rustc)?);
         let metadata: Value =
             serde_json::from_str(&self.cargo(rustc, package, &["metadata", "--format-version=1", &host])?)
                 .context("cannot read Cargo's metadata")?;
@@ -173,6 +173,17 @@ impl Crates {
             ))),
         }
     }
+}
+
+/// Older Cargos have no word of their own for the platform that they run on.
+fn host_of(rustc: &Tool) -> Result<String> {
+    let about = Command::new(&rustc.path).arg("-vV").output().context("cannot run rustc")?.stdout;
+    let about = String::from_utf8_lossy(&about);
+    about
+        .lines()
+        .find_map(|line| line.strip_prefix("host: "))
+        .map(str::to_owned)
+        .context("rustc names no host")
 }
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {

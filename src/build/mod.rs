@@ -14,7 +14,7 @@ mod unit;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use anyhow::Result;
 pub use cache::{Cache, key as cache_key};
@@ -23,6 +23,7 @@ use recipe::Recipe;
 use tools::Tool;
 use unit::{Surroundings, Unit};
 
+use crate::lock;
 use crate::model::{Problem, Program, Source, WarmStart};
 use crate::run::Executor;
 use crate::{files, sys};
@@ -198,7 +199,7 @@ impl Builder {
     }
 
     fn tool(&self, name: &str, language: &Language) -> Result<Tool, BuildError> {
-        let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tools = lock(&self.tools);
         tools
             .entry((language.name.clone(), name.to_owned()))
             .or_insert_with(|| Tool::find(name, language, &self.cache))

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use super::BuildError;
 use super::cache::{self, Cache};
 use super::language::{Language, Words};
+use crate::files;
 
 /// What version managers choose by: variables, files in the current folder or above, and files at home.
 const CHOOSING_VARIABLES: &[&str] =
@@ -40,12 +41,7 @@ impl Tool {
                     Some((located, question)) if located == name => locate(&found, name, question, cache)?,
                     _ => found.clone(),
                 };
-                let stamp = format!(
-                    "{} {} {}",
-                    path.display(),
-                    cache::installed_stamp(&path),
-                    cache::installed_stamp(&found)
-                );
+                let stamp = format!("{:?}", (&path, files::stamp(&path), files::stamp(&found)));
                 Some(Self { path, stamp })
             })
             .ok_or_else(|| {
@@ -100,11 +96,11 @@ fn locate(found: &Path, name: &str, question: &[String], cache: &Cache) -> Optio
     let home = std::env::home_dir().unwrap_or_default();
     let nearby = current.ancestors().flat_map(|folder| CHOOSING_FILES.iter().map(|name| folder.join(name)));
     let rustup = std::env::var_os("RUSTUP_HOME").map(|folder| Path::new(&folder).join("settings.toml"));
-    let files = nearby
+    let choosers = nearby
         .chain(CHOOSING_AT_HOME.iter().map(|name| home.join(name)))
         .chain(rustup)
         .chain([found.to_owned()]);
-    let stamps: Vec<_> = files.map(|path| cache::installed_stamp(&path)).collect();
+    let stamps: Vec<_> = choosers.map(|path| files::stamp(&path)).collect();
     let variables: Vec<_> = CHOOSING_VARIABLES.iter().map(std::env::var_os).collect();
     let key =
         cache::key(&[format!("{found:?} {question:?} {current:?} {stamps:?} {variables:?}").as_bytes()]);

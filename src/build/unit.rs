@@ -50,8 +50,7 @@ impl Unit {
         let driver = driver
             .map_err(|error| BuildError::Rejected(format!("{}: {error:#}", files::shown(&source.path))))?
             .flatten();
-        let is_utf16 = encoding_rs::Encoding::for_bom(&bytes)
-            .is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8);
+        let is_utf16 = text::is_utf16(&bytes);
         // Only a compiler that lists what it read can be trusted with the user's own folder.
         let must_copy = around.sealed
             || is_utf16
@@ -90,9 +89,7 @@ impl Unit {
         if language.family == Family::Python {
             unit.copy_python_modules(&text, around.library)?;
         }
-        if !source.overlays.is_empty() {
-            source.overlays.iter().try_for_each(|overlay| unit.copy_folder(overlay))?;
-        }
+        source.overlays.iter().try_for_each(|overlay| unit.copy_folder(overlay))?;
         let own_entry = (source.overlays.is_empty()).then(|| unit.entry.clone());
         unit.choose_entry(source.entry.as_deref().or(own_entry.as_deref()), language)?;
         Ok(unit)

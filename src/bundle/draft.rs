@@ -165,10 +165,7 @@ impl<'a> Drafter<'a> {
                 .notes
                 .push(format!("comments and indentation are left out, to fit {}'s limit", self.site.name));
         }
-        // No compiler on a site reads UTF-16.
-        let is_wide = encoding_rs::Encoding::for_bom(&draft.content)
-            .is_some_and(|(kind, _)| kind != encoding_rs::UTF_8);
-        if let Some(text) = changed.or(is_wide.then_some(own)) {
+        if let Some(text) = changed.or(text::is_utf16(&draft.content).then_some(own)) {
             if text.contains(char::REPLACEMENT_CHARACTER) {
                 draft.notes.push(
                     "a file is not UTF-8, so some of its letters became U+FFFD: save it as UTF-8".into(),

@@ -81,7 +81,7 @@ pub fn ruling(referee: &Referee, execution: &Execution) -> Result<Ruling> {
             format!("{} failed ({cause}){last_words}", files::shown(&referee.source.path)),
         )
     });
-    ruling.message = text::shorten(&ruling.message.split_whitespace().collect::<Vec<_>>().join(" "), 400);
+    ruling.message = text::shorten(&text::one_line(&ruling.message), 400);
     Ok(ruling)
 }
 

@@ -18,7 +18,7 @@ use crate::{check, text};
 const MAX_PIPED_BYTES: u64 = 64 << 20;
 /// A Linux terminal silently drops the rest of a longer line.
 const LONGEST_PASTED_LINE: usize = 4094;
-const END_KEYS: &str = "Ctrl-D (on Windows, Ctrl-Z and Enter)";
+pub(super) const END_KEYS: &str = "Ctrl-D (on Windows, Ctrl-Z and Enter)";
 
 /// Add a case from pasted text, files or a pipe
 #[derive(clap::Args)]
@@ -153,10 +153,9 @@ fn answer(workspace: &Workspace, problem: &Problem, source: &Source, input: &[u8
     let execution =
         worker.run_case(problem, &program, &Case::new("new", Data::File(file.path().into()), None))?;
     if let Some(failure) = check::failure(&execution, program.limits(problem.limits)) {
-        let stderr = program.retell(&execution.stderr);
         bail!(
             "no case was added, since {name} failed: {}",
-            format!("{}\n{stderr}", failure.message).trim_end()
+            format!("{}\n{}", failure.message, execution.stderr).trim_end()
         );
     }
     Content::Written(&execution.output.with_context(|| format!("{name} wrote no output file"))?).read_all()

@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 
 use anyhow::{Result, bail};
 
+use super::add::END_KEYS;
 use super::{Judging, Target};
 use crate::build::{BuildError, Mode};
 use crate::model::Status;
@@ -45,10 +46,7 @@ pub fn run(args: Args) -> Result<Status> {
         Err(error) => bail!(error),
     };
     if std::io::stdin().is_terminal() {
-        report::say(report::paint(
-            report::DIM,
-            "Type the input. Ctrl-D (on Windows, Ctrl-Z and Enter) ends it.",
-        ));
+        report::say(report::paint(report::DIM, format_args!("Type the input. {END_KEYS} ends it.")));
     }
     let execution = worker.run_attached(&problem, &program)?;
     let Some(failure) = check::failure(&execution, program.limits(problem.limits)) else {

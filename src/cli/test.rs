@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Judging, watch};
 use crate::build::Mode;
+use crate::contest::companion::DIALOGUES;
 use crate::discover::{Workspace, check_case_names, chosen_cases};
 use crate::files::{self, shown};
 use crate::model::{Findings, Outcome, Problem, Role, Status};
@@ -134,7 +135,7 @@ fn plan<'a>(
 ) -> Result<Vec<Job<'a>>> {
     let folder = shown(&problem.folder);
     ensure!(
-        problem.interactor.is_some() || !problem.folder.join("interaction.md").exists(),
+        problem.interactor.is_some() || !problem.folder.join(DIALOGUES).exists(),
         "{} is interactive: write an interactor, and name it in {folder}/problem.toml",
         problem.name
     );

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -14,7 +14,8 @@ use super::{listen, test};
 use crate::contest::Changes;
 use crate::contest::saves::Saves;
 use crate::discover::Workspace;
-use crate::files::{self, shown};
+use crate::files::{self, Stamp, shown, stamp};
+use crate::lock;
 use crate::model::{Findings, Status};
 use crate::report::{self, DIM, paint};
 
@@ -41,7 +42,7 @@ enum Message {
 }
 
 /// The files that the listener wrote, each as it left it. Their changes are not the user's saves.
-type Imported = Arc<Mutex<HashMap<PathBuf, Option<(SystemTime, u64)>>>>;
+type Imported = Arc<Mutex<HashMap<PathBuf, Stamp>>>;
 
 struct Session {
     args: test::Args,
@@ -93,18 +94,13 @@ fn listen(options: &listen::Options, imported: Imported) -> Result<u16> {
     let (port, manifest) = (listener.port, inbox.root.join("solutions").join("Cargo.toml"));
     listener.serve(move |payload| {
         // Held while writing, so that no change is looked at before its file is on the list.
-        let mut imported = imported.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut imported = lock(&imported);
         let mut changes = Changes::default();
         let saved = inbox.receive(payload, &mut changes);
         imported.extend(changes.created.iter().chain([&manifest]).map(|path| (path.clone(), stamp(path))));
         saved
     })?;
     Ok(port)
-}
-
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 impl Session {
@@ -167,7 +163,7 @@ impl Session {
     fn handle(&mut self, message: Message) -> Result<Option<PathBuf>> {
         match message {
             Message::Changed(path) => {
-                let imported = self.imported.lock().unwrap_or_else(PoisonError::into_inner);
+                let imported = lock(&self.imported);
                 let may_be_report = !self.args.judging.report.is_empty()
                     && ["json", "xml", "html", "csv"].contains(&files::extension(&path).as_str());
                 let is_own = may_be_report || imported.get(&path) == Some(&stamp(&path));

@@ -11,6 +11,8 @@ use crate::files::{self, shown};
 use crate::packages;
 use crate::text::fold_name;
 
+/// Holds an interactive problem's samples, and so marks it as one.
+pub const DIALOGUES: &str = "interaction.md";
 const MAX_SAMPLES: usize = 1000;
 
 /// Which page a problem was made from, as its `problem.toml` tells.
@@ -42,7 +44,7 @@ pub fn import(
             format!("# Sample {number}\n\nReads:\n```\n{reads}\n```\nWrites:\n```\n{writes}\n```\n\n")
         });
         if !payload.tests.is_empty() {
-            changes.create(&draft.folder.join("interaction.md"), dialogues.collect::<String>())?;
+            changes.create(&draft.folder.join(DIALOGUES), dialogues.collect::<String>())?;
         }
         let settings = shown(&draft.folder.join("problem.toml"));
         changes

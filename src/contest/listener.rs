@@ -2,12 +2,13 @@
 
 use std::io::{self, ErrorKind, Read};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, bail};
 use tiny_http::{Method, Request, Response, Server};
 
 use super::Payload;
+use crate::lock;
 use crate::text;
 
 /// The extension posts to all of these. Its best-known port comes first.
@@ -72,7 +73,7 @@ fn answer(mut request: Request, receive: &Mutex<impl FnMut(Result<Payload>) -> b
         Ok(payload) => (500, Ok(payload)),
         Err((status, error)) => (status, Err(error)),
     };
-    let saved = receive.lock().unwrap_or_else(PoisonError::into_inner)(payload);
+    let saved = lock(receive)(payload);
     // The extension may have hung up, and ignores the reply anyway.
     let _ = request.respond(Response::empty(if saved { 200 } else { refusal }));
 }

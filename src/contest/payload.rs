@@ -54,19 +54,14 @@ impl Payload {
 
     /// One printable line.
     pub fn title(&self) -> String {
-        text::printable(&text::shorten(&self.name.split_whitespace().collect::<Vec<_>>().join(" "), 120))
+        text::printable(&text::shorten(&text::one_line(&self.name), 120))
     }
 
     /// The page's address, with nothing in it that could end a comment or a string in a template.
     pub fn url(&self) -> Option<String> {
         let url = self.url.as_deref()?.trim();
-        let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._~:/?#[]@!&()+,;=%".contains(&byte)
-        {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        };
         let is_page = url.len() <= 2000 && (url.starts_with("https://") || url.starts_with("http://"));
-        is_page.then(|| url.bytes().map(encode).collect())
+        is_page.then(|| text::percent_encode(url, "-._~:/?#[]@!&()+,;=%"))
     }
 
     pub fn is_interactive(&self) -> bool {

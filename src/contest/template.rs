@@ -53,9 +53,7 @@ impl Starter {
         };
         let template = match own {
             Some(path) => {
-                let in_home =
-                    path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-                let path = in_home.unwrap_or_else(|| settings.path.with_file_name(path));
+                let path = files::resolve(&settings.path.with_file_name(""), path);
                 files::read_text(&path).map_err(|error| settings.error("template", error))?
             }
             None => {
@@ -83,9 +81,7 @@ fn usual_extension(workspace: &Workspace) -> Option<String> {
         Some(Template::One(path)) if is_source(path) => path.clone(),
         _ => {
             let solutions = files::entries(&workspace.root.as_ref()?.join("solutions")).into_iter();
-            solutions
-                .filter(is_source)
-                .max_by_key(|path| path.metadata().and_then(|it| it.modified()).ok())?
+            solutions.filter(is_source).max_by_key(|path| files::stamp(path).map(|(_, time)| time))?
         }
     };
     Some(files::extension(&source))

@@ -136,7 +136,7 @@ impl Settings {
             Some((1, path)) => bail!("{} is not read: should it be called {name}?", shown(path)),
             _ => return Ok(Self::default()),
         };
-        let text = files::read_text(&path)?.replace('\u{a0}', " ");
+        let text = text::as_typed(&files::read_text(&path)?);
         match toml::from_str(&text) {
             Ok(settings) => Ok(Self { path, text, ..settings }),
             Err(error) => bail!(explain(&path, &text, &error)),

@@ -3,16 +3,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::files::{self, Stamp, stamp};
 use crate::model::{Case, CaseOptions, Data, Problem, Referee, Source};
+use crate::packages;
 use crate::pipeline::Judge;
-use crate::{files, packages};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key(String);
@@ -20,7 +20,7 @@ pub struct Key(String);
 /// A case's key, and the state of its files when that was taken.
 pub struct CaseKey {
     pub key: Key,
-    stamps: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
+    stamps: Vec<(PathBuf, Stamp)>,
 }
 
 /// The keys of how sources are built, apart from their own text. Few differ, so they are remembered.
@@ -39,9 +39,7 @@ impl Key {
             let named = files::tree(path)?.into_iter().map(|(name, path)| Ok((name, Self::of_path(&path)?)));
             return named.collect::<Result<BTreeMap<_, _>>>().map(Self::of);
         }
-        let hash =
-            File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
-        hash.map(Self::from).with_context(|| format!("cannot read {}", files::shown(path)))
+        files::hash(path).map(Self::from)
     }
 
     /// Of all that bears on every case of a problem. Scoring does not: it is applied to stored results.
@@ -112,10 +110,6 @@ impl CaseKey {
     pub fn is_current(&self) -> bool {
         self.stamps.iter().all(|(path, then)| stamp(path) == *then)
     }
-}
-
-fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
-    path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok()
 }
 
 impl From<blake3::Hash> for Key {

@@ -1,6 +1,5 @@
 //! Finds the files `DIR/AUTHOR/PROBLEM.EXT`, and accounts for everything else that is there.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -61,12 +60,9 @@ impl Class {
         Ok(class)
     }
 
-    /// Unlike `files::entries`, this loses neither an error nor the litter.
+    /// A folder's entries. Its litter is set aside, to be named.
     fn list(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let mut paths: Vec<_> = fs::read_dir(folder)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .with_context(|| format!("cannot read {}", shown(folder)))?;
-        paths.sort_by_cached_key(|path| text::natural_key(&files::name(path)));
+        let mut paths = files::list(folder)?;
         self.litter.extend(paths.extract_if(.., |path| files::is_litter(&files::name(path))));
         Ok(paths)
     }

@@ -94,12 +94,7 @@ impl Program {
 
     /// Puts the user's own paths into a compiler's message or a stack trace.
     pub fn retell(&self, message: &str) -> String {
-        // Debug information names copied files by the folder that they were compiled in.
-        let is_copy = |word: &str| word.contains("judge-run-");
-        let words = message
-            .split_inclusive([' ', '\n'])
-            .map(|word| word.split_once("/work/").filter(|_| is_copy(word)).map_or(word, |(_, name)| name));
-        self.renames.iter().fold(words.collect(), |message, (name, path)| {
+        self.renames.iter().fold(message.to_owned(), |message, (name, path)| {
             let mut retold = String::new();
             let mut pieces = message.split(name.as_str());
             retold.extend(pieces.next());

@@ -15,7 +15,7 @@ const MAX_ENTRIES: usize = 200_000;
 
 /// Unpacks a zip, unless that was done before, and returns the package's root.
 pub fn unpack(zip: &Path, unpack_root: &Path) -> Result<PathBuf> {
-    let hash = blake3::Hasher::new().update_reader(File::open(zip)?)?.finalize();
+    let hash = files::hash(zip)?;
     let mut folder = fill_once(unpack_root, hash, |folder| extract(zip, folder))?;
     // People zip the package's folder as often as its content.
     let is_root = |folder: &Path| kattis::is_package(folder) || polygon::is_package(folder);

@@ -42,10 +42,7 @@ pub fn read(source: &Path) -> Result<Option<Problem>> {
     for path in entries.map(|entry| entry.path()).filter(is_own) {
         let prob: Prob =
             serde_json::from_str(&files::read_text(&path)?).with_context(|| files::shown(&path))?;
-        let claim = (
-            prob.src_path.as_deref() == Some(source),
-            path.metadata().and_then(|about| about.modified()).ok(),
-        );
+        let claim = (prob.src_path.as_deref() == Some(source), files::stamp(&path).map(|(_, time)| time));
         found.push((claim, path, prob));
     }
     let best = found.into_iter().filter(|(.., prob)| !prob.tests.is_empty()).max_by_key(|(claim, ..)| *claim);

@@ -11,7 +11,6 @@ mod polygon;
 mod tests;
 mod yaml;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -71,9 +70,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let mut paths: Vec<_> = fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .with_context(|| format!("cannot read {}", files::shown(folder)))?;
+    let mut paths = files::list(folder)?;
     paths.retain(|path| !files::is_litter(&files::name(path)) && !files::name(path).starts_with('-'));
     paths.sort();
     Ok(paths)

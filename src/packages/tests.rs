@@ -1,5 +1,6 @@
 //! The readers, on small packages. Judging them is tested through the binary.
 
+use std::fs;
 use std::io::{Cursor, Write};
 
 use proptest::prelude::*;

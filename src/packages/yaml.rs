@@ -22,7 +22,7 @@ pub fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T
     options.coerce_quoted_scalars = true;
     options.with_snippet = false;
     // YAML would take a pasted no-break space as part of a key, and the setting would be lost.
-    serde_saphyr::from_str_with_options::<Option<T>>(&text.replace('\u{a0}', " "), options)
+    serde_saphyr::from_str_with_options::<Option<T>>(&crate::text::as_typed(text), options)
         .map(Option::unwrap_or_default)
         .map_err(|error| anyhow!("{}: {error}", files::shown(path)))
 }

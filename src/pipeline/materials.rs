@@ -19,11 +19,7 @@ pub struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub fn new(problem: &'a Problem, case: &'a Case) -> Result<Self> {
-        let mut materials = Self { problem, case, plain: None, extra_files: Vec::new() };
-        if let Some(folder) = case.options.as_ref().and_then(|options| options.files.as_ref()) {
-            materials.extra_files =
-                files::tree(folder)?.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
-        }
+        let mut materials = Self { problem, case, plain: None, extra_files: case.extra_files()? };
         if let Some(function) = &problem.function {
             // What a reference solution printed is plain already, even if it looks like a literal.
             let read = |data: &Data, input: Option<&Plain>| match (data, input) {

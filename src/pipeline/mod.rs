@@ -16,6 +16,7 @@ pub use schedule::{Event, Job, RulesOut};
 use crate::build::{BuildError, Builder, Mode};
 use crate::content::Content;
 use crate::discover::Workspace;
+use crate::lock;
 use crate::model::{Data, Execution, Problem, Program, ProgramId, Source};
 use crate::run::{Call, Cancel, Executor};
 use crate::{files, packages, sys};
@@ -77,7 +78,7 @@ impl Judge {
                 && let Some(item) = items.get(index)
             {
                 let result = work(worker, item);
-                results.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+                lock(&results).push((index, result));
             }
         });
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -104,14 +105,7 @@ impl Worker<'_> {
 
     /// Builds a checker, interactor, validator or generator, once for all threads. Its failure is never `Rejected`.
     pub fn build_tool(&mut self, source: &Source) -> Built {
-        let cell = self
-            .judge
-            .tools
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(source.clone())
-            .or_default()
-            .clone();
+        let cell = lock(&self.judge.tools).entry(source.clone()).or_default().clone();
         let build = || {
             // Others wait for this build, so the end of this worker's case must not stop it.
             let own = std::mem::replace(

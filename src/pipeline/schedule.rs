@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::{Judge, Worker};
 use crate::build::BuildError;
+use crate::lock;
 use crate::model::{Case, CaseResult, Outcome, Problem, Program, Source, Verdict};
 use crate::run::Cancel;
 
@@ -128,7 +129,7 @@ impl Judge {
 
 impl Schedule<'_> {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn work(&self, worker: &mut Worker, sender: &Sender<(usize, Event)>) {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::sync::{Mutex, PoisonError};
 
+use crate::lock;
 use crate::model::Turn;
 
 const FIRST_TURNS: usize = 4;
@@ -34,7 +35,7 @@ impl Dialogue {
     }
 
     fn note(&self, line: &[u8], from_solution: bool) {
-        let mut turns = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut turns = lock(&self.0);
         let number = turns.last().map_or(1, |turn| turn.number + 1);
         if turns.len() == FIRST_TURNS + LAST_TURNS {
             turns.remove(FIRST_TURNS);

@@ -2,8 +2,9 @@
 //! or a held program and its forks. Waking each other across cores would cost them more than their work does.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use crate::lock;
 use crate::sys;
 
 static TAKEN: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
@@ -13,13 +14,13 @@ pub struct OwnCore(pub Option<usize>);
 
 impl OwnCore {
     pub fn take() -> Self {
-        let mut taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut taken = lock(&TAKEN);
         Self(sys::cores().into_iter().find(|&core| taken.insert(core)))
     }
 }
 
 impl Drop for OwnCore {
     fn drop(&mut self) {
-        TAKEN.lock().unwrap_or_else(PoisonError::into_inner).retain(|&core| Some(core) != self.0);
+        lock(&TAKEN).retain(|&core| Some(core) != self.0);
     }
 }

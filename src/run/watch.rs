@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::{Call, Cancel, Stderr};
 use crate::model::{Ending, Execution, Limits, Usage};
-use crate::sys::{Exit, MAX_THREADS, Monitor, Sample};
+use crate::sys::{self, Exit, MAX_THREADS, Monitor, Sample};
 use crate::text;
 
 /// A run is stopped at this many times its time limit.
@@ -127,9 +127,7 @@ impl<'a> Watch<'a> {
             memory: exit.peak_memory.max(self.seen.memory),
         };
         let program = self.call.program;
-        let stderr = program.retell(&String::from_utf8_lossy(
-            &self.stderr[self.stderr.len().saturating_sub(KEPT_STDERR_BYTES)..],
-        ));
+        let stderr = self.retold(&self.stderr[self.stderr.len().saturating_sub(KEPT_STDERR_BYTES)..]);
         let was_refused_memory =
             exit.status != Ok(0) && program.out_of_memory.iter().any(|sign| stderr.contains(sign));
         let written = self.stdout.map_or(0, size);
@@ -145,6 +143,10 @@ impl<'a> Watch<'a> {
             None => exit.status.map_or_else(Ending::Crashed, Ending::Exited),
         };
         Execution { ending, usage, output: None, stderr, folder: folder.to_owned(), was_warm: false }
+    }
+
+    fn retold(&self, stderr: &[u8]) -> String {
+        self.call.program.retell(&sys::without_scratch(&String::from_utf8_lossy(stderr)))
     }
 
     fn broken_bound(&self, sample: &Sample) -> Option<Ending> {
@@ -166,7 +168,7 @@ impl<'a> Watch<'a> {
 impl Monitor for Watch<'_> {
     fn stderr(&mut self, bytes: &[u8]) {
         if self.call.stderr == Stderr::Live {
-            let shown = text::printable(&self.call.program.retell(&String::from_utf8_lossy(bytes)));
+            let shown = text::printable(&self.retold(bytes));
             let _ = std::io::stderr().write_all(shown.as_bytes());
         }
         self.stderr_since_sample += bytes.len();

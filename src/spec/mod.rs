@@ -45,7 +45,7 @@ pub struct Spec {
 
 impl Spec {
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&files::shown(path), &files::read_text(path)?)
+        Self::parse(&files::shown(path), &text::as_typed(&files::read_text(path)?))
     }
 
     /// A mistake is reported at its line and column of the file called `name`.

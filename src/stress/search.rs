@@ -4,12 +4,13 @@
 //! finished, and the failure with the least number wins.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
 use super::tester::{Answer, Found, Origin, Tester, needs_answer};
+use crate::lock;
 use crate::model::Verdict;
 use crate::pipeline::{Judge, Worker};
 use crate::spec::Tier;
@@ -118,7 +119,7 @@ impl State {
 
 impl Search<'_> {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn try_run(&self, worker: &mut Worker, run: u64) -> Result<Option<Found>> {

@@ -149,7 +149,7 @@ impl Client {
             Some(location) => format!("a redirect to {location}, which is not followed"),
             None => json["message"].as_str().map_or_else(|| strip_tags(&reply.body), str::to_owned),
         };
-        let words = self.quote(&words).split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = text::one_line(&self.quote(&words));
         let (host, words) = (self.home.host(), text::shorten(&words, 300));
         let error = match reply.status.is_success() {
             true => anyhow!("{host} answered \"{words}\""),
@@ -202,12 +202,8 @@ pub fn not_taken(client: &Client, reply: &Reply, submissions_page: &str) -> Erro
 }
 
 /// Makes text one part of a URL.
-pub fn percent_encode(text: &str) -> String {
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
+pub fn percent_encode(part: &str) -> String {
+    text::percent_encode(part, "-_.~")
 }
 
 /// The text of a piece of HTML.

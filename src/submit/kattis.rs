@@ -136,7 +136,7 @@ impl Site for Kattis {
 fn cell(row: &str, kind: &str) -> Option<String> {
     let inside =
         row.split_once(&format!("data-type=\"{kind}\""))?.1.split_once('>')?.1.split_once("</td>")?.0;
-    Some(strip_tags(inside).split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+    Some(text::one_line(&strip_tags(inside))).filter(|text| !text.is_empty())
 }
 
 fn language_for(extension: &str) -> Option<String> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Address;
-use crate::files;
+use crate::{files, text};
 
 const DOWNLOAD: &str =
     "download one from your Kattis site, such as https://open.kattis.com/download/kattisrc";
@@ -27,7 +27,8 @@ impl Kattisrc {
 
     pub fn read(path: &Path) -> Result<Self> {
         ensure!(path.exists(), "there is no {}; {DOWNLOAD}", path.display());
-        Self::parse(&files::read_text(path)?).with_context(|| format!("cannot use {}", path.display()))
+        Self::parse(&text::as_typed(&files::read_text(path)?))
+            .with_context(|| format!("cannot use {}", path.display()))
     }
 
     /// No error quotes the file, since any line may hold the token.

@@ -16,7 +16,7 @@ pub fn login_for(host: &str) -> Result<Login> {
     let path = std::env::var_os("NETRC").map(PathBuf::from);
     let path = path.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".netrc"));
     let text = if path.exists() { files::read_text(&path)? } else { String::new() };
-    find(&text, host).with_context(|| {
+    find(&crate::text::as_typed(&text), host).with_context(|| {
         format!(
             "{} has no login for {host}; add the line `machine {host} login USER password PASSWORD`",
             path.display()

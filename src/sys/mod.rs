@@ -32,7 +32,7 @@ pub use linux::{HOLDER_OBJECT, Runner, anonymous_file, confinement, cores};
 use macos as processes;
 #[cfg(not(target_os = "linux"))]
 pub use portable::{HOLDER_OBJECT, Runner, anonymous_file, confinement, cores};
-pub use scratch::clear_abandoned_folders;
+pub use scratch::{clear_abandoned_folders, without_scratch};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]

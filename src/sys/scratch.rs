@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 const PREFIX: &str = "judge-run-";
 const LOCK: &str = "lock";
+const WORK: &str = "work";
 const UNTOUCHED: SystemTime = SystemTime::UNIX_EPOCH;
 
 /// A folder in the system's temporary one, locked for as long as it is in use.
@@ -26,7 +27,7 @@ impl Scratch {
         let lock = File::create(&pending)?;
         lock.lock()?;
         fs::rename(pending, root.path().join(LOCK))?;
-        let work = root.path().join("work");
+        let work = root.path().join(WORK);
         fs::create_dir(&work)?;
         Ok(Self { root: root.keep(), work, lock: Some(lock) })
     }
@@ -56,6 +57,13 @@ impl Drop for Scratch {
         self.lock.take();
         remove(&self.root);
     }
+}
+
+/// Takes the working folders out of the paths in a message. Debug information names copied files by those.
+pub fn without_scratch(message: &str) -> String {
+    let words = message.split_inclusive([' ', '\n']);
+    let inside = |word| Some(str::split_once(word, PREFIX)?.1.split_once(&format!("/{WORK}/"))?.1);
+    words.map(|word| inside(word).unwrap_or(word)).collect()
 }
 
 /// Removes the folders of judges that were killed together with their launchers.

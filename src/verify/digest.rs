@@ -1,12 +1,10 @@
 //! Hashes of cases and programs, so that the same work is not done twice.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Result;
-use blake3::{Hash, Hasher};
+use blake3::Hash;
 
-use crate::content::Content;
 use crate::files;
 use crate::model::{Data, Problem, Source};
 use crate::pipeline::Judge;
@@ -49,14 +47,8 @@ fn hashes<'a>(judge: &Judge, data: impl Iterator<Item = Option<&'a Data>>) -> Ve
     let mut distinct: Vec<_> = paths.iter().flatten().collect();
     distinct.sort();
     distinct.dedup();
-    let hashes = judge.map(&distinct, |_, path| of_file(path).ok());
+    let hashes = judge.map(&distinct, |_, path| files::hash(path).ok());
     paths.iter().map(|path| hashes[distinct.binary_search(&path.as_ref()?).ok()?]).collect()
-}
-
-fn of_file(path: &Path) -> Result<Hash> {
-    let mut hasher = Hasher::new();
-    Content::Verbatim(&Data::File(path.to_owned())).open()?.copy_to(&mut hasher)?;
-    Ok(hasher.finalize())
 }
 
 /// Changes with the program's text and with how it is built. `more` are other files that it was built from.
@@ -66,7 +58,7 @@ pub fn of_program(judge: &Judge, source: &Source, more: &[PathBuf]) -> String {
         let mut paths: Vec<_> =
             files::walk(top).flatten().map(|(_, path)| path).chain([top.clone()]).collect();
         paths.sort();
-        digest.extend(paths.iter().filter_map(|path| Some(of_file(path).ok()?.to_string())));
+        digest.extend(paths.iter().filter_map(|path| Some(files::hash(path).ok()?.to_string())));
     }
     digest
 }

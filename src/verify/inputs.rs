@@ -11,7 +11,7 @@ use super::digest::{self, Twins};
 use crate::build::{BuildError, cache_key};
 use crate::content::Content;
 use crate::files::{self, shown};
-use crate::model::{Case, Data, Ending, Limits, Problem, Program, Validator};
+use crate::model::{Case, Ending, Limits, Problem, Program, Validator};
 use crate::pipeline::{Judge, Worker};
 use crate::run::Call;
 use crate::spec::Spec;
@@ -96,15 +96,12 @@ pub fn run_validator(
     validator: &Validator,
     program: &Program,
 ) -> Ruling {
-    let folder = case.options.as_ref().and_then(|options| options.files.as_deref());
-    let extra = folder.map(files::tree).transpose()?.unwrap_or_default();
-    let extra: Vec<_> = extra.into_iter().map(|(name, path)| (name, Data::File(path))).collect();
+    let extra = case.extra_files()?;
     let plain = problem.function.as_ref().map(|_| input(problem, case)).transpose()?;
     let execution = worker.run(&Call {
         args: validator.args.get(&case.name).cloned().unwrap_or_default(),
         stdin: plain.as_deref().map_or(problem.content(&case.input), Content::Bytes),
         files: extra.iter().map(|(name, data)| (name.clone(), Content::Verbatim(data))).collect(),
-
         ..Call::new(program, LIMITS)
     })?;
     let ending = check::describe(&execution, LIMITS);

@@ -1,7 +1,7 @@
 //! Finds the time limit of a package that gives none.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::digest::{self, Twins};
@@ -85,9 +85,8 @@ fn key(judge: &Judge, problem: &Problem) -> String {
             format!("{} {:?}", digest::of_program(judge, &solution.source, &[]), solution.expectation)
         })
         .collect();
-    let stamp = |path: &Path| path.metadata().map(|file| (file.len(), file.modified().ok())).ok();
     let cases: Vec<_> =
-        problem.cases.iter().map(|case| (&case.name, case.input.path().and_then(stamp))).collect();
+        problem.cases.iter().map(|case| (&case.name, case.input.path().and_then(files::stamp))).collect();
     let rest = format!("{cases:?} {:?} {}", problem.time_rule, problem.limits.memory);
     cache_key(&[b"time limit", programs.as_bytes(), rest.as_bytes()])
 }

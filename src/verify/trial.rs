@@ -1,12 +1,13 @@
 //! One solution against its expectation: which cases it needs, under what limit, and how it came out.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::Fate;
 use super::digest::Twins;
 use crate::files::shown;
+use crate::lock;
 use crate::model::{Bound, Case, CaseResult, Limits, Miss, Outcome, Problem, Solution, Verdict, same_points};
 use crate::pipeline::{Event, Job, Judge};
 use crate::run::OVERRUN;
@@ -122,7 +123,7 @@ impl<'a> Trial<'a> {
         // The pipeline asks about one failure for each later case in turn.
         let state = Mutex::new((String::new(), vec![false; copies.len()]));
         let rules_out = move |failure: &CaseResult, later: &Case| {
-            let (last, needless) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+            let (last, needless) = &mut *lock(&state);
             if *last != failure.name && self.is_conclusive(failure) {
                 last.clone_from(&failure.name);
                 for &index in &copies[self.places[failure.name.as_str()]] {

@@ -65,7 +65,7 @@ struct Draft<'a> {
 pub fn import(statement: &str, language: &str) -> Result<Imported> {
     ensure!(statement.len() <= MAX_BYTES, "the statement is larger than the limit of 1 MiB");
     // Pages keep a run of spaces, even in an example's strings, by making some of them no-break ones.
-    let text = statement.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    let text = crate::text::as_typed(statement);
     let found = match topcoder::read(&text)? {
         Some(found) => Some(found),
         None => leetcode::read(&text, language)?,
@@ -133,7 +133,7 @@ fn read_output(function: &Function, calls: &[Call], text: &str) -> Result<Vec<Va
 }
 
 fn allows_any_order(text: &str) -> bool {
-    let prose = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().replace('*', "");
+    let prose = crate::text::one_line(text).to_lowercase().replace('*', "");
     prose.split('.').any(|sentence| {
         let has = |words: &[&str]| words.iter().any(|word| sentence.contains(word));
         let is_about_result = has(&["return", "answer", "output"]);
