@@ -25,6 +25,7 @@ pub mod export;
 pub mod files;
 pub mod function;
 pub mod grade;
+pub mod lexer;
 pub mod model;
 pub mod packages;
 pub mod pipeline;

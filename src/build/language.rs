@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::files;
+use crate::lexer::Syntax;
 use crate::units::Size;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -67,6 +68,17 @@ pub enum Family {
     Java,
     /// Its modules are copied along, and it can be held for warm starts.
     Python,
+}
+
+impl Family {
+    pub fn syntax(self) -> Syntax {
+        match self {
+            Self::Rust => Syntax::Rust,
+            Self::C => Syntax::C,
+            Self::Java | Self::Plain => Syntax::Java,
+            Self::Python => Syntax::Python,
+        }
+    }
 }
 
 /// Something tried once that speeds up every later build, such as a precompiled header. Builds do without one that fails.

@@ -194,7 +194,7 @@ impl Recipe<'_> {
                 self.renames(),
             ]
             .concat(),
-            warning: scan::reaches_outside(&self.unit.text),
+            warning: scan::reaches_outside(&self.unit.text, self.language.family.syntax()),
             inputs: own_files
                 .chain(self.unit.origins.values().cloned())
                 .chain([self.source.path.clone()])
@@ -227,10 +227,9 @@ impl Recipe<'_> {
         let mut complaint =
             Program { renames: self.renames(), ..Program::default() }.retell(complaint.trim_end());
         let own = files::read_text(&self.source.path).unwrap_or_default();
-        if let Some(index) = scan::code_only(&own).lines().position(|line| line.contains('\u{a0}')) {
+        if let Some(line) = scan::no_break_space(&own, self.language.family.syntax()) {
             complaint += &format!(
-                "\n\nLine {} has no-break spaces (U+00A0), as text pasted from a web page does. Replace them with plain spaces.",
-                index + 1
+                "\n\nLine {line} has no-break spaces (U+00A0), as text pasted from a web page does. Replace them with plain spaces."
             );
         }
         if complaint.contains("Permission denied") {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::edits::Edits;
-use super::lexer::{self, Kind, Syntax, Token};
+
 use super::reader::{MAX_DEPTH, Reader};
 use super::truth::{Truth, all, any, not};
 use crate::files;
+use crate::lexer::{self, Kind, Syntax, Token};
 
 /// One `#if` that is still open.
 struct Conditional {
@@ -83,15 +84,11 @@ struct Line<'a> {
 }
 
 fn lines(text: &str) -> Vec<Line<'_>> {
-    let tokens = lexer::tokens(text, Syntax::C);
+    let tokens: Vec<_> = lexer::tokens(text, Syntax::C).collect();
     let lines = tokens.split_inclusive(|token| token.kind == Kind::Newline).map(|tokens| Line {
         text: &text[tokens[0].start..tokens[tokens.len() - 1].range().end],
         start: tokens[0].start,
-        code: tokens
-            .iter()
-            .filter(|token| !matches!(token.kind, Kind::Space | Kind::Newline))
-            .copied()
-            .collect(),
+        code: tokens.iter().copied().filter(Token::is_code).collect(),
     });
     lines.collect()
 }

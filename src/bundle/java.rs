@@ -3,8 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::edits::Edits;
-use super::lexer::{self, Kind, Syntax, Token};
+
 use crate::build::scan;
+use crate::lexer::{self, Syntax};
 
 pub fn bundle(text: &str, wanted: Option<&str>) -> Result<String> {
     let text = without_package(text);
@@ -13,7 +14,7 @@ pub fn bundle(text: &str, wanted: Option<&str>) -> Result<String> {
         !old.contains('$'),
         "the site starts the class `{new}`, so move `main` out of the nested class `{old}`"
     );
-    let code = code(&text);
+    let code: Vec<_> = lexer::code(&text, Syntax::Java).collect();
     let mut spare = format!("{new}_");
     while code.iter().any(|token| token.text == spare) {
         spare.push('_');
@@ -41,14 +42,8 @@ pub fn bundle(text: &str, wanted: Option<&str>) -> Result<String> {
     Ok(edits.apply())
 }
 
-fn code(text: &str) -> Vec<Token<'_>> {
-    let mut code = lexer::tokens(text, Syntax::Java);
-    code.retain(|token| !matches!(token.kind, Kind::Space | Kind::Newline));
-    code
-}
-
 fn without_package(text: &str) -> String {
-    let code = code(text);
+    let code: Vec<_> = lexer::code(text, Syntax::Java).collect();
     let mut edits = Edits::new(text);
     if let Some(end) = code.iter().position(|token| token.text == ";").filter(|_| code[0].text == "package") {
         edits.remove(code[0].start..code[end].range().end);

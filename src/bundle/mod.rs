@@ -4,7 +4,7 @@ mod c;
 mod draft;
 mod edits;
 mod java;
-mod lexer;
+
 mod reader;
 mod rust;
 mod site;

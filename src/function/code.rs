@@ -1,7 +1,8 @@
 //! Just enough reading of Rust, C++, Java and Python to find classes and declarations.
-//! Whatever this misses, the compiler reports.
 
 use std::ops::Range;
+
+use crate::lexer::{self, Syntax, Token};
 
 /// Source text as words, strings and punctuation, without its comments.
 pub struct Code<'a> {
@@ -24,20 +25,18 @@ pub struct Declaration<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(text: &'a str, python: bool) -> Self {
+    pub fn new(text: &'a str, syntax: Syntax) -> Self {
         let mut code = Self { text, tokens: Vec::new(), places: Vec::new() };
-        let (mut at, mut depth) = (0, 0usize);
-        while let Some(first) = text[at..].chars().next() {
-            let rest = &text[at..];
-            let comment = comment_length(rest, python);
-            let token = &rest[..comment.unwrap_or_else(|| token_length(rest, first, python))];
-            if comment.is_none() && !first.is_whitespace() {
-                depth = depth.saturating_sub(usize::from(token == "}"));
-                code.tokens.push(token);
-                code.places.push((at, depth));
-                depth += usize::from(token == "{");
+        let (mut tokens, mut depth) = (lexer::code(text, syntax), 0usize);
+        while let Some(Token { mut text, start, .. }) = tokens.next() {
+            if let Some(pair @ ("::" | "->")) = code.text.get(start..start + 2) {
+                text = pair;
+                tokens.next();
             }
-            at += token.len();
+            depth = depth.saturating_sub(usize::from(text == "}"));
+            code.tokens.push(text);
+            code.places.push((start, depth));
+            depth += usize::from(text == "{");
         }
         code
     }
@@ -140,34 +139,4 @@ impl<'a> Code<'a> {
 pub fn is_name(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && token.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-}
-
-fn comment_length(rest: &str, python: bool) -> Option<usize> {
-    if rest.starts_with(if python { "#" } else { "//" }) {
-        Some(rest.find(['\n', '\r']).unwrap_or(rest.len()))
-    } else {
-        let inside = rest.strip_prefix("/*").filter(|_| !python)?;
-        Some(inside.find("*/").map_or(rest.len(), |end| end + 4))
-    }
-}
-
-fn token_length(rest: &str, first: char, python: bool) -> usize {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    // Outside Python a lone `'` is a lifetime or a digit separator.
-    let is_char = || rest[1..].starts_with('\\') || rest.chars().nth(2) == Some('\'');
-    if is_word(first) {
-        rest.find(|c| !is_word(c)).unwrap_or(rest.len())
-    } else if first == '"' || first == '\'' && (python || is_char()) {
-        let bytes = rest.as_bytes();
-        let quote = &bytes[..if bytes.starts_with(&[bytes[0]; 3]) { 3 } else { 1 }];
-        let mut at = quote.len();
-        while at < bytes.len() && !bytes[at..].starts_with(quote) {
-            at += if bytes[at] == b'\\' { 2 } else { 1 };
-        }
-        rest.len().min(at + quote.len())
-    } else if rest.starts_with("::") || rest.starts_with("->") {
-        2
-    } else {
-        first.len_utf8()
-    }
 }

@@ -5,6 +5,7 @@
 //! ([`languages`], with its source under `drivers/`) stays small. What a program prints is read back
 //! into values and compared as such ([`compare`]). [`import`] turns a pasted statement into a problem.
 
+mod case;
 mod code;
 mod compare;
 mod import;
@@ -16,19 +17,17 @@ mod signature;
 mod tests;
 mod value;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+pub use self::case::{Mismatch, Plain};
 pub use self::import::{Example, Imported, import};
 pub use self::languages::Driver;
-use self::plain::Layout;
+
 use self::signature::Method;
-use self::value::{Call, Misread, Type, Value};
+use self::value::{Call, Misread, Type};
 use crate::model::Tolerance;
 use crate::text;
-
-/// The largest case file or result. Its values are held in memory, at many times its size.
-const MAX_BYTES: usize = 64 << 20;
 
 /// What `problem.toml` says about a function-style problem.
 #[derive(Clone, Debug, Default)]
@@ -53,22 +52,6 @@ pub enum Order {
     Any,
     /// Not at any level.
     AnyDeep,
-}
-
-/// An input or an expected result in the plain form.
-#[derive(Clone, Debug)]
-pub struct Plain {
-    pub bytes: Vec<u8>,
-    /// Whether its file held literals.
-    pub was_literal: bool,
-}
-
-/// A wrong result. The two texts are short, and in the form that the expected one was written in.
-#[derive(Clone, Debug)]
-pub struct Mismatch {
-    pub message: String,
-    pub expected: String,
-    pub actual: String,
 }
 
 #[derive(Clone, Debug)]
@@ -145,77 +128,6 @@ impl Function {
         &self.class
     }
 
-    /// Reads a case's input in either form. A tidy plain one is passed on unchanged.
-    pub fn plain_input(&self, text: &[u8], file: &str) -> Result<Plain> {
-        let mut literals = literal::Reader::new(text);
-        either_form(
-            (text, file),
-            || literals.calls(self).and_then(|calls| literals.finish().map(|()| calls)),
-            |layout| plain::Reader::new(text, layout).calls(self),
-            |calls| plain::write_calls(self, calls),
-        )
-    }
-
-    /// Reads the expected result for `input`, in either form.
-    pub fn plain_expected(&self, input: &Plain, text: &[u8], file: &str) -> Result<Plain> {
-        let types = self.result_types(&self.series(input));
-        let mut literals = literal::Reader::new(text);
-        either_form(
-            (text, file),
-            || literals.results(self, &types).and_then(|results| literals.finish().map(|()| results)),
-            |layout| plain::Reader::new(text, layout).results(&types),
-            |results| plain::write_results(&types, results),
-        )
-    }
-
-    /// Holds what a program printed against the expected result.
-    pub fn compare(&self, input: &Plain, expected: &Plain, actual: &[u8]) -> Option<Mismatch> {
-        let calls = self.series(input);
-        let types = self.result_types(&calls);
-        let wanted = read_results(&expected.bytes, &types, Layout::LinesOrLess);
-        let found = read_results(actual, &types, Layout::Lines);
-        let message = match (&wanted, &found) {
-            (Err(fault), _) => format!("the expected output is not a result in the plain form: {fault}"),
-            (_, Err(_)) if actual.is_empty() => "it printed no result".into(),
-            (_, Err(fault)) => format!("the output is not a result in the plain form: {fault}"),
-            (Ok(wanted), Ok(found)) => (0..types.len()).find_map(|index| {
-                let difference = compare::difference(self, types[index], &wanted[index], &found[index])?;
-                Some(
-                    self.place(calls.get(index).map(|call| (index, call)), &difference.path)
-                        + &difference.message,
-                )
-            })?,
-        };
-        let shown = |results: Result<Vec<Value>, String>, bytes: &[u8]| match results {
-            Ok(results) if expected.was_literal => literal::write_results(self, &results),
-            _ => String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_BYTES)]).into_owned(),
-        };
-        let (expected, actual) = compare::excerpts(&shown(wanted, &expected.bytes), &shown(found, actual));
-        Some(Mismatch { message, expected, actual })
-    }
-
-    /// How a message starts: "result[2]: " or "call 4, get(2): ".
-    fn place(&self, call: Option<(usize, &Call)>, path: &str) -> String {
-        let method = &self.methods[call.map_or(0, |(_, call)| call.method)];
-        match (call, self.changed) {
-            (Some((index, call)), _) => {
-                let arguments = method.list(|at, _| literal::write(self.site, &call.arguments[at]));
-                let arguments = text::printable(&text::shorten(&arguments, 40));
-                format!("call {}, {}({arguments}){path}: ", index + 1, method.name)
-            }
-            (_, Some(changed)) => format!("{}{path}: ", method.parameters[changed].name),
-            _ if path.is_empty() => String::new(),
-            _ => format!("result{path}: "),
-        }
-    }
-
-    /// A design problem's calls. For another problem there are none, and the input is not read.
-    fn series(&self, input: &Plain) -> Vec<Call> {
-        let read = |layout| plain::Reader::new(&input.bytes, layout).calls(self);
-        let calls = self.is_design.then(|| read(Layout::LinesOrLess).or_else(|_| read(Layout::Words)).ok());
-        calls.flatten().unwrap_or_default()
-    }
-
     fn result_types(&self, series: &[Call]) -> Vec<&Type> {
         let first = &self.methods[0];
         match self.changed {
@@ -275,42 +187,4 @@ fn changed_argument(methods: &[Method], name: Option<&str>) -> Result<Option<usi
             bail!("`{method}` returns nothing and takes nothing that it could change; give its result a type")
         }
     }
-}
-
-/// Reads a case file as literals if all of it is that, and otherwise as the plain form.
-fn either_form<T>(
-    (text, file): (&[u8], &str),
-    read_literals: impl FnOnce() -> Result<T, Misread>,
-    read_plain: impl Fn(Layout) -> Result<T, Misread>,
-    write: impl FnOnce(&T) -> Vec<u8>,
-) -> Result<Plain> {
-    ensure!(text.len() <= MAX_BYTES, "{file} is larger than a function-style case's limit of 64 MiB");
-    let literal_fault = match read_literals() {
-        Ok(values) => {
-            let bytes = write(&values);
-            // A lone number is the same in both forms.
-            return Ok(Plain { was_literal: bytes.trim_ascii() != text.trim_ascii(), bytes });
-        }
-        Err(fault) => fault,
-    };
-    let error = |fault: Misread| anyhow!("{file}, {}", fault.describe(text));
-    // The looser layouts would take many a broken literal for strings.
-    let layout = if literal::starts(text) { Layout::Lines } else { Layout::LinesOrLess };
-    let bytes = match read_plain(layout) {
-        Ok(_) => text.to_vec(),
-        Err(_) if text.split(|&byte| byte == b'\n').any(literal::starts) => return Err(error(literal_fault)),
-        Err(fault) => write(&read_plain(Layout::Words).map_err(|_| error(fault))?),
-    };
-    Ok(Plain { bytes, was_literal: false })
-}
-
-/// Reads printed results. Layout counts only where there are strings, since it tells them apart.
-fn read_results(text: &[u8], types: &[&Type], layout: Layout) -> Result<Vec<Value>, String> {
-    if text.len() > MAX_BYTES {
-        return Err("it is larger than the limit of 64 MiB".into());
-    }
-    let has_text = types.iter().any(|ty| matches!(ty.leaf(), Type::String | Type::Char));
-    plain::Reader::new(text, if has_text { layout } else { Layout::Words })
-        .results(types)
-        .map_err(|fault| fault.describe(text))
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::code::{Code, Declaration, is_name};
 use super::value::{Container, Type};
+use crate::lexer::Syntax;
 use crate::text;
 
 /// How deep collections may nest. Values are read by their type, so this bounds them too.
@@ -42,7 +43,8 @@ pub struct Parameter {
 
 impl Method {
     pub fn parse(signature: &str) -> Result<Self> {
-        let code = Code::new(signature, signature.trim_start().starts_with("def "));
+        let is_python = signature.trim_start().starts_with("def ");
+        let code = Code::new(signature, if is_python { Syntax::Python } else { Syntax::Rust });
         let (open, close) = (code.find_all("(").next(), code.find_all(")").next());
         let declaration = open
             .zip(close)

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::plain::Layout;
 use super::*;
 
 const CACHE: &[&str] = &["LRUCache(int capacity)", "int get(int key)", "void put(int key, int value)"];

@@ -7,12 +7,13 @@ use crate::function::code::{Code, is_name};
 use crate::function::signature::{Method, camel_case};
 use crate::function::value::{Container, Type};
 use crate::function::{Function, Settings, Site};
+use crate::lexer::Syntax;
 
 pub fn read<'a>(text: &'a str, language: &str) -> Result<Option<Statement<'a>>> {
     let Some((class, source)) = starter_code(text) else { return Ok(None) };
-    let is_python = source.lines().next().is_some_and(|line| line.trim_end().ends_with(':'));
-    let is_rust = source.trim_start().starts_with("impl");
-    let code = Code::new(source, is_python);
+    let syntax = syntax_of(source.lines().next().unwrap_or_default().trim());
+    let (is_python, is_rust) = (syntax == Syntax::Python, syntax == Syntax::Rust);
+    let code = Code::new(source, syntax);
     let mut methods = Vec::new();
     for declaration in code.definitions().iter().filter(|found| !found.result.contains(&"private")) {
         let mut method = Method::declared(declaration).with_context(|| {
@@ -57,6 +58,15 @@ pub fn read<'a>(text: &'a str, language: &str) -> Result<Option<Statement<'a>>> 
     }))
 }
 
+/// Java's starter code reads as C++'s does.
+fn syntax_of(header: &str) -> Syntax {
+    match header {
+        _ if header.ends_with(':') => Syntax::Python,
+        _ if header.starts_with("impl") => Syntax::Rust,
+        _ => Syntax::C,
+    }
+}
+
 /// The name and the text of the class to fill in.
 fn starter_code(text: &str) -> Option<(&str, &str)> {
     let classes = lines(text).filter_map(|(at, line)| {
@@ -73,11 +83,11 @@ fn starter_code(text: &str) -> Option<(&str, &str)> {
     let is_wanted = |name: &str| name == "Solution" || text.contains(&format!("\"{name}\""));
     let (name, at, header) = classes.take(100).min_by_key(|(name, ..)| !is_wanted(name))?;
     let rest = &text[at..];
-    let length = if header.ends_with(':') {
+    let length = if syntax_of(header) == Syntax::Python {
         let outside = lines(rest).skip(1).find(|(_, line)| !line.starts_with(char::is_whitespace));
         outside.map(|(at, _)| at)
     } else {
-        let code = Code::new(rest, false);
+        let code = Code::new(rest, syntax_of(header));
         code.find_all("}").find(|&index| code.is_outermost(index)).map(|index| code.span(index, index).end)
     };
     Some((name, &rest[..length.unwrap_or(rest.len())]))

@@ -5,8 +5,10 @@ use crate::function::code::Code;
 use crate::function::signature::Method;
 use crate::function::value::{Container, Type};
 use crate::function::{Function, Site};
+use crate::lexer::Syntax;
 
 pub const LANGUAGE: Language = Language {
+    syntax: Syntax::C,
     has_main: |code| code.find_all("main (").any(|index| code.is_outermost(index)),
     reads_stdin,
     allows_snake_case: false,

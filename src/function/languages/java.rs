@@ -4,8 +4,10 @@ use super::{Class, Driver, Language, Target, files, indent, shape};
 use crate::function::signature::Method;
 use crate::function::value::{Container, Type};
 use crate::function::{Function, Site};
+use crate::lexer::Syntax;
 
 pub const LANGUAGE: Language = Language {
+    syntax: Syntax::Java,
     has_main: |code| code.has("void main ("),
     reads_stdin: |code| {
         ["System . in", "FileDescriptor . in", "System . *", "\"/dev/stdin\""]

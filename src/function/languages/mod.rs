@@ -11,6 +11,7 @@ use super::Function;
 use super::code::{Code, Declaration};
 use super::signature::Method;
 use super::value::{Container, Type};
+use crate::lexer::Syntax;
 
 /// The sources of a program that reads the plain form, calls the user's class and prints its result.
 #[derive(Clone, Debug)]
@@ -24,6 +25,7 @@ pub struct Driver {
 }
 
 struct Language {
+    syntax: Syntax,
     /// Whether the source has a starting point of its own.
     has_main: fn(&Code) -> bool,
     reads_stdin: fn(&Code) -> bool,
@@ -55,8 +57,8 @@ impl Function {
     /// The driver for a source, or `None` if it is a stdin/stdout program of its own.
     pub fn driver(&self, language_name: &str, source: &str) -> Result<Option<Driver>> {
         let Some(language) = language(language_name) else { return Ok(None) };
-        let is_python = matches!(language_name, "python" | "pypy");
-        let code = Code::new(source, is_python);
+        let is_python = language.syntax == Syntax::Python;
+        let code = Code::new(source, language.syntax);
         let definitions = code.definitions();
         let methods: Vec<_> =
             self.methods.iter().map(|method| language.target(method, &definitions)).collect();

@@ -5,8 +5,10 @@ use crate::function::code::Code;
 use crate::function::signature::Method;
 use crate::function::value::Type;
 use crate::function::{Function, Site};
+use crate::lexer::Syntax;
 
 pub const LANGUAGE: Language = Language {
+    syntax: Syntax::Python,
     // A script that reads no input can be imported, whatever else it runs.
     has_main: reads_stdin,
     reads_stdin,

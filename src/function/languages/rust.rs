@@ -4,8 +4,10 @@ use super::{Class, Driver, Language, Target, files, indent};
 use crate::function::Function;
 use crate::function::signature::{Method, snake_case};
 use crate::function::value::{Container, Type};
+use crate::lexer::Syntax;
 
 pub const LANGUAGE: Language = Language {
+    syntax: Syntax::Rust,
     has_main: |code| code.find_all("fn main (").any(|index| code.is_outermost(index)),
     reads_stdin: |code| {
         ["stdin", "proconio", "input !", "text_io", "from_raw_fd", "\"/dev/stdin\""]

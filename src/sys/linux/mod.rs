@@ -3,26 +3,31 @@
 mod channel;
 mod family;
 mod landlock;
+mod memory;
 mod plan;
 mod seccomp;
+mod wiring;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use channel::Report;
-use family::{Family, History};
+use family::Family;
+pub use memory::anonymous_file;
+use memory::{embedded, memory_file};
 use plan::Plan;
+use wiring::Wiring;
 
 use super::scratch::Scratch;
-use super::unix::{checked, decode_status, pipe};
-use super::{Confinement, Exit, Hold, Launch, Monitor, Streams, TICK};
+use super::unix::decode_status;
+use super::{Confinement, Exit, Hold, Launch, Monitor, Streams};
 
 /// Forks of one process share its hash seeds and addresses, so it is replaced after this many.
 const RUNS_PER_HOLD: u32 = 200;
@@ -44,38 +49,6 @@ pub fn cores() -> Vec<usize> {
             .filter(|&core| core < count && libc::CPU_ISSET(core, &allowed))
             .collect()
     }
-}
-
-/// A file with no name, for about `size` bytes: in memory unless it is large.
-pub fn anonymous_file(folder: &Path, size: u64) -> io::Result<File> {
-    if size > super::MAX_MEMORY_FILE { tempfile::tempfile_in(folder) } else { memory_file(0) }
-}
-
-fn memory_file(flags: libc::c_uint) -> io::Result<File> {
-    // SAFETY: the name is a C string, and the new descriptor has no other owner.
-    unsafe {
-        Ok(File::from_raw_fd(checked(libc::memfd_create(c"judge".as_ptr(), libc::MFD_CLOEXEC | flags))?))
-    }
-}
-
-/// A part of the judge as a file that can be run or loaded, and never changed. It is made once.
-fn embedded(file: &'static OnceLock<File>, bytes: &[u8]) -> io::Result<RawFd> {
-    if file.get().is_none() {
-        // Kernels before 6.3 do not know `MFD_EXEC`, and need not be told.
-        let mut new = memory_file(libc::MFD_ALLOW_SEALING | libc::MFD_EXEC)
-            .or_else(|_| memory_file(libc::MFD_ALLOW_SEALING))?;
-        new.write_all(bytes)?;
-        // SAFETY: the descriptor is open.
-        checked(unsafe {
-            libc::fcntl(
-                new.as_raw_fd(),
-                libc::F_ADD_SEALS,
-                libc::F_SEAL_WRITE | libc::F_SEAL_GROW | libc::F_SEAL_SHRINK,
-            )
-        })?;
-        file.get_or_init(|| new);
-    }
-    Ok(file.wait().as_raw_fd())
 }
 
 /// Linked into a static program, this does for it what preloading does for a dynamic one.
@@ -231,66 +204,5 @@ fn exit(report: Report) -> Exit {
         status: decode_status(report.status),
         cpu: report.cpu,
         peak_memory: report.peak_kib.saturating_mul(1024),
-    }
-}
-
-/// One run's three descriptors.
-struct Wiring {
-    descriptors: [RawFd; 3],
-    /// The writing end stays open here too, so that the program's closing it wakes nobody.
-    stderr: (File, File),
-}
-
-impl Wiring {
-    fn new(streams: &Streams) -> io::Result<Self> {
-        let stderr = pipe()?;
-        let descriptors =
-            [streams.stdin, streams.stdout, streams.stderr.unwrap_or(&stderr.1)].map(File::as_raw_fd);
-        Ok(Self { descriptors, stderr })
-    }
-
-    /// Feeds the monitor until `channel` has a report (true) or the monitor stops the run (false).
-    fn follow(
-        &self,
-        channel: &UnixStream,
-        family: &mut Family,
-        held: bool,
-        monitor: &mut dyn Monitor,
-    ) -> bool {
-        family.history = History::default();
-        let mut next_sample = Instant::now() + TICK;
-        loop {
-            let timeout = next_sample.saturating_duration_since(Instant::now());
-            let [reported, wrote] =
-                channel::poll([channel.as_raw_fd(), self.stderr.0.as_raw_fd()], Some(timeout));
-            if reported {
-                return true;
-            }
-            if wrote {
-                self.drain(monitor);
-            }
-            if Instant::now() >= next_sample {
-                if !monitor.sample(&family.sample(held)) {
-                    return false;
-                }
-                next_sample = Instant::now() + TICK;
-            }
-        }
-    }
-
-    /// Passes on what is in the pipe now. It never blocks, even if the program reads the pipe too.
-    fn drain(&self, monitor: &mut dyn Monitor) {
-        let mut waiting: libc::c_int = 0;
-        // SAFETY: the descriptor is open, and the first call only fills in `waiting`.
-        unsafe {
-            libc::ioctl(self.stderr.0.as_raw_fd(), libc::FIONREAD, &mut waiting);
-            if waiting <= 0 {
-                return;
-            }
-            libc::fcntl(self.stderr.0.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK);
-        }
-        let mut bytes = vec![0; waiting as usize];
-        let length = (&self.stderr.0).read(&mut bytes).unwrap_or(0);
-        monitor.stderr(&bytes[..length]);
     }
 }
