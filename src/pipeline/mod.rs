@@ -19,7 +19,7 @@ use crate::discover::Workspace;
 use crate::lock;
 use crate::model::{Data, Execution, Problem, Program, ProgramId, Source};
 use crate::run::{Call, Cancel, Executor};
-use crate::{files, packages, sys};
+use crate::{files, packages};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -51,7 +51,6 @@ pub struct Worker<'a> {
 
 impl Judge {
     pub fn new(workspace: &Workspace, options: Options) -> Result<Self> {
-        sys::clear_abandoned_folders();
         let builder = Builder::new(workspace.languages.clone(), workspace.root.clone())?;
         Ok(Self { builder, options, tools: Mutex::default() })
     }

@@ -135,6 +135,7 @@ impl Schedule<'_> {
     fn work(&self, worker: &mut Worker, sender: &Sender<(usize, Event)>) {
         let mut own = None;
         worker.executor.cancel = self.cancel.clone();
+        worker.executor.get_ready();
         while let Some(task) = self.take(own) {
             let ended = match task {
                 // The job's own build reports a failure.

@@ -106,6 +106,11 @@ impl Executor {
         Ok(Execution { output: call.output_file.and_then(|name| written_file(runner, name)), ..execution })
     }
 
+    /// Starts now what the first run will need, which then gets ready meanwhile. That run reports any failure.
+    pub fn get_ready(&mut self) {
+        let _ = self.cold_runners(1);
+    }
+
     pub fn never_start_warm(&mut self, program: &Program) {
         self.streaks.insert(program.id, None);
     }
@@ -142,8 +147,13 @@ impl Executor {
 
 fn new_runner() -> Result<Runner> {
     sys::allow_many_files()?;
-    Runner::new()
-        .with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
+    let runner = Runner::new();
+    // This is done while the new runner starts up, and by one thread.
+    static IS_TIDY: AtomicBool = AtomicBool::new(false);
+    if !IS_TIDY.swap(true, Ordering::Relaxed) {
+        sys::clear_abandoned_folders();
+    }
+    runner.with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
 }
 
 /// Other runs can slow a program down. So one that ends a little over its time limit

@@ -37,6 +37,11 @@ pub fn derive_time_limit(judge: &Judge, problem: &mut Problem) -> Option<String>
     Some(format!("the time limit of {} is {}: {reason}", problem.name, text::duration(limit)))
 }
 
+/// The limit that was derived last time, unless the package has changed since.
+pub fn remembered(judge: &Judge, problem: &Problem) -> Option<Duration> {
+    Some(parse(&judge.builder.cache().note(&key(judge, problem), |_| true, || None)?)?.0)
+}
+
 /// The runs that the limit depends on. There are none if it is given.
 pub fn trials<'a>(problem: &'a Problem, twins: &'a Twins, full: bool) -> Vec<Trial<'a>> {
     yardsticks(problem)
