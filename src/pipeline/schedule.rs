@@ -12,6 +12,7 @@ use crate::build::BuildError;
 use crate::lock;
 use crate::model::{Case, CaseResult, Outcome, Problem, Program, Source, Verdict};
 use crate::run::Cancel;
+use crate::sys;
 
 const MANY_CASES: usize = 10;
 
@@ -107,6 +108,8 @@ impl Judge {
                 scope.spawn(move || schedule.work(&mut self.worker(), &sender));
             }
             drop(sender);
+            // This thread has nothing else to do yet.
+            sys::clear_abandoned_folders();
             let (mut early, mut next, mut goes_on) = (BTreeMap::new(), 0, true);
             while goes_on {
                 match receiver.recv_timeout(Duration::from_millis(100)) {

@@ -147,13 +147,8 @@ impl Executor {
 
 fn new_runner() -> Result<Runner> {
     sys::allow_many_files()?;
-    let runner = Runner::new();
-    // This is done while the new runner starts up, and by one thread.
-    static IS_TIDY: AtomicBool = AtomicBool::new(false);
-    if !IS_TIDY.swap(true, Ordering::Relaxed) {
-        sys::clear_abandoned_folders();
-    }
-    runner.with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
+    Runner::new()
+        .with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
 }
 
 /// Other runs can slow a program down. So one that ends a little over its time limit

@@ -79,7 +79,8 @@ struct Held {
 impl Runner {
     pub fn new() -> io::Result<Self> {
         let scratch = Scratch::new()?;
-        let (channel, theirs) = UnixStream::pair()?;
+        let (mut channel, theirs) = UnixStream::pair()?;
+        channel.write_all(&plan::preamble())?;
         let launcher = embedded(&LAUNCHER, include_bytes!(concat!(env!("OUT_DIR"), "/launcher")))?;
         let launcher = Command::new(format!("/proc/self/fd/{launcher}"))
             .arg0("launcher")

@@ -17,9 +17,10 @@ impl Plan {
     pub fn new(launch: &Launch, folder: &Path) -> io::Result<Self> {
         let ruleset = landlock::ruleset(launch, folder)?;
         let is_early = !landlock::scopes_signals();
-        let [common, own] = match seccomp::is_supported() {
-            true => [Filter::common(), Filter::particular(launch.is_compiler, is_early)],
-            false => Default::default(),
+        let own = if seccomp::is_supported() {
+            Filter::particular(launch.is_compiler, is_early)
+        } else {
+            Filter::default()
         };
         let words = launch.words();
         let header = [
@@ -33,18 +34,23 @@ impl Plan {
             ruleset.is_some().into(),
             // Only a session keeps a program from joining the launcher's group, and then signalling that.
             is_early.into(),
-            common.length(),
             own.length(),
             words.len() as u64,
             launch.env.len() as u64,
         ];
-        let mut bytes = [header.map(u64::to_ne_bytes).as_flattened(), &common.bytes(), &own.bytes()].concat();
+        let mut bytes = [header.map(u64::to_ne_bytes).as_flattened(), &own.bytes()].concat();
         let variables = launch.env.iter().map(|(name, value)| format!("{name}={value}"));
         for word in words.into_iter().chain(variables) {
             bytes.extend(std::ffi::CString::new(word)?.as_bytes_with_nul());
         }
         Ok(Self { bytes, ruleset })
     }
+}
+
+/// What a launcher reads as it starts.
+pub fn preamble() -> Vec<u8> {
+    let common = if seccomp::is_supported() { Filter::common() } else { Filter::default() };
+    [&common.length().to_ne_bytes()[..], &common.bytes()].concat()
 }
 
 fn threads_on_machine() -> u64 {

@@ -8,6 +8,8 @@
 enum { CHANNEL = 3, SIGNAL_SCOPE = 4, THIS_LIBRARY = 5 };
 
 pid_t _Fork(void) __attribute__((weak));
+/* The constructor and the destructor of `std::ios_base::Init`, in a program that has C++'s streams. */
+void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak)), _ZNSt8ios_base4InitD1Ev(void *) __attribute__((weak));
 
 static void give_up(void) { syscall(SYS_exit_group, 125); }
 
@@ -26,6 +28,14 @@ static char *seed_argument(int argc, char **argv) {
     return strcmp(argv[argc - 1], "18446744073709551615") ? NULL : argv[argc - 1];
 }
 
+/* Each fork would set up the same streams and locale before any code of its own. */
+static void set_up_streams(void) {
+    char unused;
+    if (!_ZNSt8ios_base4InitC1Ev) return;
+    _ZNSt8ios_base4InitC1Ev(&unused);
+    _ZNSt8ios_base4InitD1Ev(&unused);
+}
+
 static void hold(int argc, char **argv) {
     char *seed = seed_argument(argc, argv);
     struct rusage usage;
@@ -35,6 +45,7 @@ static void hold(int argc, char **argv) {
     unsetenv("LD_BIND_NOW");
     syscall(SYS_close, THIS_LIBRARY);
     syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1L);
+    set_up_streams();
     syscall(SYS_getrusage, RUSAGE_SELF, &usage);
     report(0, &usage);
     /* The holder may be kept on one core. Its forks get all that its launcher has. */

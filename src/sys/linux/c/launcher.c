@@ -23,11 +23,11 @@
 /* In a filter, this stands for the id of the process that installs it. */
 #define OWN_ID 0x7ffffff0
 
-/* Two filters follow it, then the arguments and the variables, each ending in a NUL. */
+/* A filter follows it, then the arguments and the variables, each ending in a NUL. */
 struct plan {
     uint64_t stack_bytes, file_bytes, threads, threads_of_others, core;
     uint64_t is_compiler, has_ruleset, needs_session;
-    uint64_t common_filter_length, filter_length, argument_count, variable_count;
+    uint64_t filter_length, argument_count, variable_count;
 };
 
 static struct plan *plan;
@@ -62,13 +62,20 @@ static int give_up_root(void) {
     return 0;
 }
 
+/* The judge first sends the filter that every program inherits, after its length. */
+static int install_common_filter(void) {
+    uint64_t length;
+    if (recv(0, &length, sizeof length, MSG_WAITALL) != sizeof length) return 0;
+    struct sock_filter code[length + 1];
+    ssize_t size = length * sizeof *code;
+    return !length || (recv(0, code, size, MSG_WAITALL) == size && install(code, length) == 0);
+}
+
 /* Reads a new plan. Its ruleset is the request's last descriptor. */
 static int read_plan(struct request *request) {
-    int is_first = !plan;
     plan = realloc(plan, request->number);
     if (!plan || recv(0, plan, request->number, MSG_WAITALL) != (ssize_t)request->number) return 0;
-    if (is_first && install((struct sock_filter *)(plan + 1), plan->common_filter_length) < 0) return 0;
-    filter = (struct sock_filter *)(plan + 1) + plan->common_filter_length;
+    filter = (struct sock_filter *)(plan + 1);
     uint64_t count = plan->argument_count + 1 + plan->variable_count + 1;
     if (!(words = realloc(words, count * sizeof *words))) return 0;
     char *text = (char *)(filter + plan->filter_length);
@@ -192,7 +199,8 @@ int main(int argc, char **argv) {
     sigaddset(&signals, SIGCHLD);
     int child_signals = signalfd(-1, &signals, SFD_CLOEXEC);
 
-    for (struct request request; child_signals >= 0 && receive(0, &request);) {
+    int is_ready = child_signals >= 0 && install_common_filter();
+    for (struct request request; is_ready && receive(0, &request);) {
         struct report report = {0};
         if (request.number == STOP) continue;
         if (request.number != AGAIN && !read_plan(&request)) break;
