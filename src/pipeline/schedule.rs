@@ -10,14 +10,14 @@ use std::time::Duration;
 use super::{Judge, Worker};
 use crate::build::BuildError;
 use crate::lock;
-use crate::model::{Case, CaseResult, Outcome, Problem, Program, Source, Verdict};
+use crate::model::{CaseResult, Outcome, Problem, Program, Source, Verdict};
 use crate::run::Cancel;
 use crate::sys;
 
 const MANY_CASES: usize = 10;
 
-/// Given a failure, tells which later cases of the same job are no longer needed.
-pub type RulesOut<'a> = Box<dyn Fn(&CaseResult, &Case) -> bool + Sync + 'a>;
+/// Given a failure, gives the places among the job's cases of those that are no longer needed. Only later ones go.
+pub type RulesOut<'a> = Box<dyn Fn(&CaseResult) -> Vec<usize> + Sync + 'a>;
 
 /// One solution to judge on one problem.
 pub struct Job<'a> {
@@ -35,7 +35,8 @@ impl<'a> Job<'a> {
     }
 
     pub fn until_failure(self) -> Self {
-        Self { rules_out: Some(Box::new(|_, _| true)), ..self }
+        let count = self.cases.len();
+        Self { rules_out: Some(Box::new(move |_| (0..count).collect())), ..self }
     }
 }
 
@@ -226,13 +227,13 @@ impl Schedule<'_> {
         let mut closed = 1;
         if let Some(rules_out) = job.rules_out.as_ref().filter(|_| result.verdict.is_failure()) {
             // Later cases that are already done go too, so that the results do not depend on timing.
-            for (later, &case) in active.slots.iter_mut().zip(&job.cases).skip(slot + 1) {
-                if !matches!(later, Slot::Skipped) && rules_out(&result, &job.problem.cases[case]) {
-                    if let Slot::Running(stop) = later {
-                        stop.store(true, Ordering::Relaxed);
-                    }
-                    closed += usize::from(!matches!(std::mem::replace(later, Slot::Skipped), Slot::Done(_)));
+            for later in rules_out(&result).into_iter().filter(|&later| later > slot) {
+                match std::mem::replace(&mut active.slots[later], Slot::Skipped) {
+                    Slot::Done(_) | Slot::Skipped => continue,
+                    Slot::Running(stop) => stop.store(true, Ordering::Relaxed),
+                    Slot::Waiting => {}
                 }
+                closed += 1;
             }
         }
         active.slots[slot] = Slot::Done(result);

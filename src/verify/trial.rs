@@ -8,7 +8,9 @@ use super::Fate;
 use super::digest::Twins;
 use crate::files::shown;
 use crate::lock;
-use crate::model::{Bound, Case, CaseResult, Limits, Miss, Outcome, Problem, Solution, Verdict, same_points};
+use crate::model::{
+    Bound, Case, CaseResult, CutOffs, Limits, Miss, Outcome, Problem, Scoring, Solution, Verdict, same_points,
+};
 use crate::pipeline::{Event, Job, Judge};
 use crate::run::OVERRUN;
 use crate::text;
@@ -27,6 +29,7 @@ pub struct Trial<'a> {
     /// Which cases are to be run at all.
     wanted: Vec<bool>,
     places: HashMap<&'a str, usize>,
+    cut_offs: Option<CutOffs<'a>>,
 }
 
 /// Runs trials on all cores, and tells `progress` how many of how many cases are done.
@@ -65,7 +68,9 @@ impl<'a> Trial<'a> {
         let places =
             problem.cases.iter().enumerate().map(|(index, case)| (case.name.as_str(), index)).collect();
         let wanted = vec![true; problem.cases.len()];
-        let mut trial = Self { problem, twins, solution, limit, allowance: limit, full, wanted, places };
+        let cut_offs = problem.scoring.as_ref().map(Scoring::cut_offs);
+        let mut trial =
+            Self { problem, twins, solution, limit, allowance: limit, full, wanted, places, cut_offs };
         if trial.is_meant_to_be_slow() {
             // A run is let past its limit by this much, so its time is known that far.
             trial.allowance = limit.max(trial.well_past().div_f64(OVERRUN));
@@ -115,22 +120,22 @@ impl<'a> Trial<'a> {
         for (index, &first) in self.twins.first.iter().enumerate().filter(|(index, _)| self.wanted[*index]) {
             copies[first].push(index);
         }
-        let cases = (0..copies.len()).filter(|&index| !copies[index].is_empty()).collect();
-        let job = Job { cases, ..Job::new(problem, &self.solution.source) };
+        let cases: Vec<_> = (0..copies.len()).filter(|&index| !copies[index].is_empty()).collect();
+        let job = Job { cases: cases.clone(), ..Job::new(problem, &self.solution.source) };
         if self.full {
             return job;
         }
-        // The pipeline asks about one failure for each later case in turn.
-        let state = Mutex::new((String::new(), vec![false; copies.len()]));
-        let rules_out = move |failure: &CaseResult, later: &Case| {
-            let (last, needless) = &mut *lock(&state);
-            if *last != failure.name && self.is_conclusive(failure) {
-                last.clone_from(&failure.name);
-                for &index in &copies[self.places[failure.name.as_str()]] {
-                    self.rule_out(index, &self.renamed(failure, index), needless);
-                }
+        let needless = Mutex::new(vec![false; copies.len()]);
+        let rules_out = move |failure: &CaseResult| {
+            let (mut needless, mut marked) = (lock(&needless), Vec::new());
+            for &index in
+                copies[self.places[failure.name.as_str()]].iter().filter(|_| self.is_conclusive(failure))
+            {
+                marked.extend(self.rule_out(index, &self.renamed(failure, index), &mut needless));
             }
-            copies[self.places[later.name.as_str()]].iter().all(|&index| needless[index])
+            let runs = marked.into_iter().map(|index| self.twins.first[index]);
+            let runs = runs.filter(|&first| copies[first].iter().all(|&copy| needless[copy]));
+            runs.filter_map(|first| cases.binary_search(&first).ok()).collect()
         };
         Job { rules_out: Some(Box::new(rules_out)), ..job }
     }
@@ -140,16 +145,16 @@ impl<'a> Trial<'a> {
         !self.is_meant_to_be_slow() || failure.usage.cpu <= self.limit || self.is_well_past(failure)
     }
 
-    /// Marks the cases that this result of the case at `index` makes needless.
-    fn rule_out(&self, index: usize, result: &CaseResult, needless: &mut [bool]) {
-        match &self.problem.scoring {
-            _ if !result.verdict.is_failure() => {}
-            Some(scoring) => {
-                scoring.ruled_out_by(result).iter().for_each(|name| needless[self.places[name]] = true)
-            }
-            None if self.solution.expectation.is_settled_by(result) => needless[index + 1..].fill(true),
-            None => {}
-        }
+    /// Marks the cases that this result of the case at `index` makes needless, and gives those that were not yet.
+    fn rule_out(&self, index: usize, result: &CaseResult, needless: &mut [bool]) -> Vec<usize> {
+        let mut cases = match &self.cut_offs {
+            _ if !result.verdict.is_failure() => Vec::new(),
+            Some(cut_offs) => cut_offs.after(result).iter().map(|name| self.places[name]).collect(),
+            None if self.solution.expectation.is_settled_by(result) => (index + 1..needless.len()).collect(),
+            None => Vec::new(),
+        };
+        cases.retain(|&case| !std::mem::replace(&mut needless[case], true));
+        cases
     }
 
     fn renamed(&self, result: &CaseResult, index: usize) -> CaseResult {

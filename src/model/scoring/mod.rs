@@ -1,10 +1,12 @@
 //! Groups of cases and their points. Every format's scheme is one tree of [`Group`]s.
 
+mod cut_offs;
 mod marks;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+pub use cut_offs::CutOffs;
 pub use marks::{Mark, Marks};
 use serde::{Deserialize, Serialize};
 
@@ -170,23 +172,6 @@ impl Scoring {
         matches!(member, Member::Case { name, worth: Some(worth) } if name == case && *worth > 0.0 && points >= *worth)
     })
     }
-
-    /// The cases that can no longer change the score once `failed` has failed.
-    pub fn ruled_out_by(&self, failed: &CaseResult) -> Vec<&str> {
-        let mut cases = Vec::new();
-        if !self.style.goes_on_after(failed) {
-            self.root.rule_out(&failed.name, &mut cases);
-        }
-        cases
-    }
-}
-
-impl Style {
-    /// Whether a failed case has partial credit that a later case of its group may still lower.
-    fn goes_on_after(self, failed: &CaseResult) -> bool {
-        self == Self::Plain
-            && matches!(failed.credit, Some(Credit::Fraction(n) | Credit::Points(n)) if n > 0.0)
-    }
 }
 
 impl Group {
@@ -206,18 +191,6 @@ impl Group {
             }
             group.list_scores(marks, list);
         }
-    }
-
-    /// Returns whether the failure of that case is sure to reject this group.
-    fn rule_out<'a>(&'a self, failed: &str, cases: &mut Vec<&'a str>) -> bool {
-        let rejected = self.members.iter().position(|member| match member {
-            Member::Case { name, .. } => name == failed,
-            Member::Group(group) => group.rule_out(failed, cases) && group.part == Part::Scored,
-        });
-        if let Some(place) = rejected.filter(|_| self.stops_at_failure) {
-            cases.extend(self.members[place + 1..].iter().flat_map(Member::cases));
-        }
-        rejected.is_some() && self.acceptance == Acceptance::All
     }
 }
 
@@ -286,7 +259,7 @@ mod tests {
     #[test]
     fn a_failure_rules_out_only_the_rest_of_its_group() {
         let scoring = scoring(&[("g10", 70.0), ("g2", 30.0)]).unwrap();
-        assert_eq!(scoring.ruled_out_by(&CaseResult::new("g2/a", Wa, "")), ["g2/b"]);
-        assert!(scoring.ruled_out_by(&CaseResult::new("g2/b", Wa, "")).is_empty());
+        assert_eq!(scoring.cut_offs().after(&CaseResult::new("g2/a", Wa, "")), ["g2/b"]);
+        assert!(scoring.cut_offs().after(&CaseResult::new("g2/b", Wa, "")).is_empty());
     }
 }
