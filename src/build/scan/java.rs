@@ -1,5 +1,8 @@
 //! The classes of a Java source.
 
+use std::collections::HashMap;
+use std::iter::successors;
+
 use crate::lexer::{self, Syntax};
 
 #[derive(Debug, Default, PartialEq)]
@@ -16,6 +19,7 @@ pub fn java_names(source: &str) -> JavaNames {
     // For each open brace, the class that it began.
     let mut scopes: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public, mut mains) = (None, false, Vec::new());
+    let (mut parents, mut open_angles) = (HashMap::new(), 0);
     for (index, &word) in words.iter().enumerate() {
         match (word, &words[index + 1..]) {
             ("package", name) if index == 0 => {
@@ -25,7 +29,7 @@ pub fn java_names(source: &str) -> JavaNames {
             ("class", _) if words[..index].ends_with(&["."]) => {}
             ("public", _) => is_public = true,
             ("class" | "interface" | "enum", [name, ..]) | ("record", [name, "(" | "<", ..]) => {
-                declared = Some(*name);
+                (declared, open_angles) = (Some(*name), 0);
                 if is_public && scopes.is_empty() {
                     names.public_class = Some(name.to_string());
                 }
@@ -37,11 +41,25 @@ pub fn java_names(source: &str) -> JavaNames {
                     parameters.iter().take_while(|&&word| word != ")").any(|&word| word == "String");
                 mains.push((takes_arguments, scopes.iter().flatten().copied().collect::<Vec<_>>().join("$")));
             }
+            ("<", _) => open_angles += 1,
+            (">", _) => open_angles -= 1,
+            ("extends", [parent, ..]) if open_angles == 0 && scopes.is_empty() => {
+                parents.extend(declared.zip(Some(*parent)))
+            }
             ("{", _) => (_, is_public) = (scopes.push(declared.take()), false),
             ("}", _) => (_, is_public) = (scopes.pop(), false),
             (";", _) => is_public = false,
             _ => {}
         }
+    }
+    // A class may inherit `main`. Starting its parent instead would skip its static initialisers.
+    let heir = names.public_class.as_deref().unwrap_or("Main");
+    // The bound ends a cycle, which the compiler will refuse.
+    let mut ancestors = successors(parents.get(heir), |&class| parents.get(class)).take(parents.len());
+    if let Some(&(takes_arguments, _)) =
+        ancestors.find_map(|&class| mains.iter().find(|main| main.1 == class))
+    {
+        mains.push((takes_arguments, heir.to_owned()));
     }
     let best = mains.iter().min_by_key(|(takes_arguments, class)| {
         (!takes_arguments, Some(class) != names.public_class.as_ref(), class != "Main")
@@ -63,5 +81,19 @@ mod tests {
         let names = java_names(source);
         assert_eq!(names.public_class.as_deref(), Some("Outer"));
         assert_eq!(names.main_class.as_deref(), Some("a.b.Outer$Inner"));
+    }
+
+    #[test]
+    fn main_may_be_inherited() {
+        let base =
+            "class Base<T> { public static void main(String[] a) {} } class Middle extends Base<Long> {}";
+        for (rest, expected) in [
+            ("public class Task<T extends Number> extends Middle {}", "Task"),
+            ("class Main extends Base<List<? extends Number>> {}", "Main"),
+            ("public class Task<T extends Base> {}", "Base"),
+            ("public class Task extends Task {}", "Base"),
+        ] {
+            assert_eq!(java_names(&format!("{base} {rest}")).main_class.as_deref(), Some(expected));
+        }
     }
 }
