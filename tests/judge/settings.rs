@@ -17,6 +17,10 @@ fn a_flag_outranks_the_problem_which_outranks_the_workspace() {
         .judge("")
         .exits(0)
         .says("of 4 s");
+    sandbox
+        .write("cases/echo/problem.toml", "# A lone CR ends a line too.\rtime-limit = 5\r")
+        .judge("")
+        .says("of 5 s");
     sandbox.judge("--time-limit 1500ms").says("of 1.5 s");
     sandbox.write("cases/echo/problem.toml", "ignore-case = false").judge("").exits(1);
 }

@@ -328,6 +328,10 @@ fn ctrl_c_while_shrinking_keeps_the_best_so_far() {
 fn what_cannot_be_tested_is_explained() {
     let sandbox = problem("n = 1..5\na[m] = 1..9", SUM);
     sandbox.judge("stress p").exits(2).says("input.spec:2:3: `m` is not defined");
+    sandbox
+        .write("cases/p/input.spec", "n\u{a0}= 1..5\ra[m] = 1..9\r")
+        .judge("stress p")
+        .says("input.spec:2:3: `m`");
     sandbox.write("cases/p/input.spec", ARRAY);
     sandbox.judge("stress p --reference solutions/p.py").exits(2).says("the solution itself");
     sandbox

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::packages::{SMALL_SUM, SUM, each, kattis};
-use crate::support::{SUM_C, Sandbox};
+use crate::support::{Ran, SUM_C, Sandbox};
 
 /// A right solution in C that first uses this much CPU time.
 fn slow_sum(milliseconds: u32) -> String {
@@ -95,6 +95,25 @@ fn a_time_limit_is_derived_from_the_packages_own_accepted_solutions() {
         assert_eq!(sandbox.verdict(&format!("{command} sum --solution mine.c")), "TLE");
     }
     sandbox.judge("verify sum --time-limit 1s").exits(1).says("expected TLE, which no case got");
+}
+
+#[test]
+fn a_remembered_time_limit_decides_nothing_in_verify() {
+    let sandbox = kattis("limits: {time_multiplier: 2, time_resolution: 0.3}", &[("secret/1", 1)]);
+    sandbox
+        .write("sum/submissions/accepted/sum.c", SUM_C)
+        .write("sum/submissions/time_limit_exceeded/slow.c", slow_sum(700));
+    let verify = || Ran::of(sandbox.command("verify sum").env("JUDGE_CACHE", sandbox.path("cache")));
+    verify().exits(0).says("300 ms (2 × the");
+    verify().exits(0).says("300 ms (2 × the");
+    // As if the last limit had been 1 ms.
+    let notes = judge::files::entries(&sandbox.path("cache/builds")).into_iter();
+    let mut notes = notes.filter(|path| std::fs::read(path).is_ok_and(|note| note.starts_with(b"300000 ")));
+    std::fs::write(notes.next().unwrap(), "1000 a guess").unwrap();
+    let json = Ran::of(sandbox.command("verify sum --json").env("JUDGE_CACHE", sandbox.path("cache")))
+        .exits(0)
+        .json();
+    assert!(json["results"][1]["cases"][0]["cpu_ms"].as_f64().unwrap() > 300.0, "{json}");
 }
 
 #[test]

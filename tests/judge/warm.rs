@@ -44,6 +44,25 @@ fn a_native_fork_is_like_a_fresh_process() {
 }
 
 #[test]
+fn a_cpp_fork_has_fresh_streams_and_flushes_them() {
+    if !has("g++") {
+        return;
+    }
+    // A global named like one of libc's makes the program a dynamic one.
+    let unsynced = "std::ios::sync_with_stdio(false);";
+    for (first, set_up) in [("", ""), ("", unsynced), ("int _nl_C_name;", unsynced)] {
+        let source = format!(
+            "#include <iostream>\n{first}
+            struct Last {{ ~Last() {{ std::cout << \" last\"; }} }} last;
+            int main() {{ {set_up} int n; std::cin >> n; std::cout << n << std::hex << ' ' << n; }}"
+        );
+        let [warm, cold] = both_ways("probe.cpp", &source);
+        assert_eq!(warm, cold);
+        assert!(warm.contains("12 c last"), "{warm}");
+    }
+}
+
+#[test]
 fn a_python_fork_is_like_a_fresh_interpreter() {
     if !has("python3") {
         return;
