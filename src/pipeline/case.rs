@@ -228,11 +228,22 @@ fn evidence(materials: &Materials, program: &Program, attempt: &Attempt) -> Resu
     } else if ruling.verdict.is_failure() && materials.problem.input_file.is_none() {
         hints.extend(program.warning.clone().filter(|_| ruling.verdict == Verdict::Re || output.is_empty()));
     }
+    let input = head(materials.problem.content(&materials.case.input))?;
+    let expected = ruling.excerpt.as_ref().map_or("", |excerpt| &excerpt.expected);
+    for (name, text) in [("input", input.trim_end()), ("expected output", expected.trim_end())] {
+        // A lone CR may be data, so it is named and not changed.
+        if ruling.verdict.is_failure() && text.contains('\r') && !text.contains('\n') {
+            hints.insert(
+                0,
+                format!("the {name} seems to end its lines with CR alone: save it with LF or CRLF"),
+            );
+        }
+    }
     let stderr_start =
         execution.stderr.floor_char_boundary(execution.stderr.len().saturating_sub(3 * HEAD_BYTES));
     Ok(Evidence {
         input_path: materials.case.input.path().map(Into::into),
-        input: head(materials.problem.content(&materials.case.input))?,
+        input,
         output: if ruling.excerpt.is_some() { String::new() } else { output },
         excerpt: ruling.excerpt.clone(),
         stderr: execution.stderr[stderr_start..].to_owned(),

@@ -62,6 +62,22 @@ fn files_as_people_save_them_change_no_verdict() {
 }
 
 #[test]
+fn lines_that_end_in_a_lone_return_are_named() {
+    let sandbox = echo();
+    sandbox
+        .case("echo/1", "a\nb\n", "a\rb\r")
+        .judge("")
+        .exits(1)
+        .says("the expected output seems to end its lines with CR");
+    sandbox
+        .case("echo/1", "a\rb\r", "a\nb\n")
+        .judge("")
+        .exits(1)
+        .says("the input seems to end its lines with CR");
+    sandbox.case("echo/1", "a\r\nb\r\n", "a\r\nc\r\n").judge("").exits(1).never_says("CR alone");
+}
+
+#[test]
 fn the_solution_is_given_plain_text_except_under_exact() {
     let sandbox = Sandbox::new();
     sandbox.write(
