@@ -112,6 +112,7 @@ impl Workspace {
                 "add solutions/{name}.EXT, or choose one like `--solution {}`",
                 shown(&other.source.path)
             ),
+            (None, None) if self.root.is_none() => "name one with `--solution FILE`".into(),
             (None, None) => {
                 let spare = self.untested().into_iter().map(|path| files::name(&path));
                 format!(
