@@ -11,8 +11,13 @@ mod workloads;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const CRATES: &[(&str, &str)] =
-    &[("toster", "1.2.2"), ("stressed", "1.1.2"), ("cpast", "0.10.9"), ("cargo-compete", "0.10.7")];
+const CRATES: &[(&str, &str)] = &[
+    ("toster", "1.2.2"),
+    ("stressed", "1.1.2"),
+    ("cpast", "0.10.9"),
+    ("quicktest", "1.0.10"),
+    ("cargo-compete", "0.10.7"),
+];
 const OJ: &str = "online-judge-tools==11.5.1";
 
 fn succeed(command: &mut Command) {

@@ -89,16 +89,18 @@ impl Place<'_> {
 
 /// The row's line of the table.
 pub fn compare(row: &Row, place: &Place) -> String {
-    // The first run warms caches, and the second gives the peak memory of the largest process.
-    let peaks = row.contenders.iter().map(|contender| {
-        let wrapper = "/usr/bin/time -q -f %M -o peak.txt";
-        if place.run(row, contender, wrapper) < PATIENCE || contender.name == "judge" {
-            place.run(row, contender, wrapper);
-        }
-        fs::read_to_string(place.folder.join("peak.txt")).unwrap().trim().parse::<u64>().unwrap() << 10
-    });
-    let peaks: Vec<_> = peaks.collect();
-    let mut times = vec![Vec::new(); row.contenders.len()];
+    let (mut times, mut peaks) = (Vec::new(), Vec::new());
+    for contender in &row.contenders {
+        // The first run warms caches, and the second gives the peak memory of the largest process.
+        let run = || place.run(row, contender, "/usr/bin/time -q -f %M -o peak.txt");
+        let first = run();
+        let took = if first < PATIENCE || contender.name == "judge" { run() } else { first };
+        // A run this long is as good as any other.
+        times.push(Vec::from_iter((took >= PATIENCE).then_some(took)));
+        peaks.push(
+            fs::read_to_string(place.folder.join("peak.txt")).unwrap().trim().parse::<u64>().unwrap() << 10,
+        );
+    }
     for _ in 0..MOST_ROUNDS {
         for (contender, times) in row
             .contenders

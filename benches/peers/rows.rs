@@ -28,6 +28,7 @@ pub fn all() -> Vec<Row> {
     let oj = |flags: &str| {
         contender("oj", format!("oj test -j 2 -d cases/a --no-print-input {flags}"), "test success")
     };
+    let manifest = shlex::try_quote(env!("CARGO_MANIFEST_PATH")).unwrap();
     let compete = || contender("cargo-compete", "cargo compete test a", "Accepted");
     let starts =
         |arguments: &str| contender("bare starts", floors::command(&format!("--starts {arguments}")), "");
@@ -84,7 +85,15 @@ pub fn all() -> Vec<Row> {
             "3 samples, source unchanged",
             Faster(10.0),
             |place| make::rust_sums(place, 3),
-            [judge(), compete()],
+            [
+                judge(),
+                compete(),
+                contender(
+                    "toster, given the executable",
+                    "toster --io cases/a target/release/a",
+                    "3 correct",
+                ),
+            ],
         ),
         row(
             "10 cases of 20 MB output",
@@ -117,7 +126,16 @@ pub fn all() -> Vec<Row> {
             "Stress, C++ against C++, 5,000 runs",
             Faster(4.0),
             make::stress,
-            [stress("reference.cpp", 5000), stressed("./a.static", 5000), cpast("reference.cpp", 5000)],
+            [
+                stress("reference.cpp", 5000),
+                stressed("./a.static", 5000),
+                cpast("reference.cpp", 5000),
+                contender(
+                    "quicktest",
+                    "env HOME=. quicktest cmp -t solutions/a.cpp -c reference.cpp -g generator.cpp --test-cases 5000",
+                    "5000/5000",
+                ),
+            ],
         ),
         row(
             "Stress, C++ against Python, 1,000 runs",
@@ -130,11 +148,16 @@ pub fn all() -> Vec<Row> {
             ..row(
                 "Edit to verdict, C++ with `bits/stdc++.h`",
                 Faster(5.0),
-                |place| make::cpp_sums(place, 3),
+                make::with_precompiled_header,
                 [
                     judge(),
                     toster("solutions/a.cpp", "3 correct"),
                     contender("`g++ -O2`", "g++ -O2 solutions/a.cpp", ""),
+                    contender(
+                        "g++ with the header precompiled",
+                        "g++ -std=gnu++2b -O2 -include all.h -static -fuse-ld=gold -s -Wl,--build-id=none solutions/a.cpp",
+                        "",
+                    ),
                 ],
             )
         },
@@ -210,6 +233,62 @@ pub fn all() -> Vec<Row> {
             Goal::None,
             make::class,
             [contender("judge", "sh -c 'rm -rf results; judge grade class --out results'", "author-199")],
+        ),
+        row(
+            "10,000 wrong cases, with all four reports",
+            Goal::None,
+            make::all_wrong,
+            [
+                contender(
+                    "judge",
+                    "judge --report r.json --report r.xml --report r.html --report r.csv",
+                    "1 failed",
+                ),
+                toster("./a.static", "10000 wrong"),
+            ],
+        ),
+        row(
+            "Verify 2 solutions on a scored package of 10,000 cases",
+            Goal::None,
+            make::scored_package,
+            [contender("judge", "judge verify a", "2 solutions as expected")],
+        ),
+        row(
+            "Scale a sort up to a million numbers, in 5 shapes",
+            Goal::None,
+            make::sorting,
+            [contender("judge", "judge scale a", "at n = 1,000,000")],
+        ),
+        Row {
+            edited: &["solutions/a.rs"],
+            ..row(
+                "Edit to a judged bundle, from 300 Rust modules",
+                Goal::None,
+                make::library,
+                [
+                    contender("judge", "judge bundle a", "mod m7"),
+                    contender("`rustc -O` on them all", "rustc -O solutions/a.rs", ""),
+                ],
+            )
+        },
+        row(
+            "The first build of the tool",
+            Faster(2.0),
+            |_| {},
+            [
+                contender(
+                    "judge",
+                    format!(
+                        "sh -c 'cargo run --locked --manifest-path \"$0\" --target-dir $(mktemp -d -p .) --bin judge -- -V' {manifest}"
+                    ),
+                    "Running",
+                ),
+                contender(
+                    "cargo-compete",
+                    "sh -c 'cargo install --locked cargo-compete@0.10.7 --root $(mktemp -d -p .)'",
+                    "Installed",
+                ),
+            ],
         ),
     ]
 }

@@ -119,3 +119,45 @@ pub fn class(place: &Place) {
         place.write(&format!("class/author-{author}/a.py"), format!("{SUM_PY}# {author}\n"));
     }
 }
+
+pub fn with_precompiled_header(place: &Place) {
+    cpp_sums(place, 3);
+    place.write("all.h", "#include <bits/stdc++.h>\n");
+    place.shell("g++ -std=gnu++2b -O2 -x c++-header all.h");
+}
+
+pub fn all_wrong(place: &Place) {
+    built_cpp(place, &SUM_CPP.replace("a + b", "a + b + 1"));
+    sum_cases(place, "a", 10_000);
+}
+
+pub fn scored_package(place: &Place) {
+    for (number, (a, b)) in numbers(1).zip(numbers(2)).take(10_000).enumerate() {
+        place.write(&format!("a/data/secret/{number}.in"), format!("{a} {b}\n"));
+        place.write(&format!("a/data/secret/{number}.ans"), format!("{}\n", a + b));
+    }
+    place.write("a/problem.yaml", "type: scoring");
+    place.write("a/data/testdata.yaml", "on_reject: continue");
+    place.write("a/submissions/accepted/a.cpp", SUM_CPP);
+    place.write("a/submissions/wrong_answer/a.cpp", SUM_CPP.replace("a + b", "a - b"));
+}
+
+pub fn sorting(place: &Place) {
+    let body = "int n; scanf(\"%d\", &n); std::vector<int> a(n); for (int &x : a) scanf(\"%d\", &x); std::sort(a.begin(), a.end());";
+    place.write(
+        "solutions/a.cpp",
+        format!("#include <bits/stdc++.h>\nint main() {{ {body} printf(\"%d\", a[n / 2]); }}\n"),
+    );
+    place.write("cases/a/input.spec", "n = 1..10^6\na[n] = 1..10^9\n");
+}
+
+/// A solution that uses one module of a large library.
+pub fn library(place: &Place) {
+    sum_cases(place, "a", 3);
+    let functions: String =
+        (0..30).map(|n| format!("pub fn f{n}(x: i64) -> i64 {{\n    x + {n}\n}}\n")).collect();
+    (0..300).for_each(|n| place.write(&format!("solutions/lib/m{n}.rs"), &functions));
+    place.write("solutions/lib/mod.rs", String::from_iter((0..300).map(|n| format!("pub mod m{n};\n"))));
+    let solution = SUM_RS.replace(".sum::", ".map(lib::m7::f0).sum::");
+    place.write("solutions/a.rs", format!("#![allow(unused)]\nmod lib;\n{solution}"));
+}
