@@ -133,7 +133,7 @@ pub fn all() -> Vec<Row> {
                 contender(
                     "quicktest",
                     "env HOME=. quicktest cmp -t solutions/a.cpp -c reference.cpp -g generator.cpp --test-cases 5000",
-                    "5000/5000",
+                    "5,000/5,000       AC",
                 ),
             ],
         ),
