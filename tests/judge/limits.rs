@@ -192,7 +192,8 @@ fn nothing_survives_the_judge() {
         judge::files::entries(&sandbox.temporary).iter().any(|folder| folder.join("work/started").exists())
     };
     for name in ["INT", "KILL"] {
-        let mut judge = sandbox.command("--time-limit 20s").stdout(Stdio::null()).spawn().unwrap();
+        // A second worker could still be making its folder, which only a later run would clear.
+        let mut judge = sandbox.command("-j 1 --time-limit 20s").stdout(Stdio::null()).spawn().unwrap();
         wait_until("the solution runs", has_started);
         signal(name, judge.id());
         assert!(!judge.wait().unwrap().success());
