@@ -1,9 +1,12 @@
 //! The classes of a Java source.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
 use crate::lexer::{self, Syntax};
+
+/// How deep among classes `main` is looked for.
+const MAX_NESTING: usize = 16;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct JavaNames {
@@ -35,10 +38,10 @@ pub fn java_names(source: &str) -> JavaNames {
                 }
             }
             ("void", ["main", "(", parameters @ ..])
-                if !scopes.is_empty() && scopes.iter().all(Option::is_some) =>
+                if (1..=MAX_NESTING).contains(&scopes.len()) && scopes.iter().all(Option::is_some) =>
             {
-                let takes_arguments =
-                    parameters.iter().take_while(|&&word| word != ")").any(|&word| word == "String");
+                let mut list = parameters.iter().take_while(|word| !["(", ")"].contains(word));
+                let takes_arguments = list.any(|&word| word == "String");
                 mains.push((takes_arguments, scopes.iter().flatten().copied().collect::<Vec<_>>().join("$")));
             }
             ("<", _) => open_angles += 1,
@@ -55,10 +58,9 @@ pub fn java_names(source: &str) -> JavaNames {
     // A class may inherit `main`. Starting its parent instead would skip its static initialisers.
     let heir = names.public_class.as_deref().unwrap_or("Main");
     // The bound ends a cycle, which the compiler will refuse.
-    let mut ancestors = successors(parents.get(heir), |&class| parents.get(class)).take(parents.len());
-    if let Some(&(takes_arguments, _)) =
-        ancestors.find_map(|&class| mains.iter().find(|main| main.1 == class))
-    {
+    let ancestors: HashSet<&str> =
+        successors(parents.get(heir), |&class| parents.get(class)).take(parents.len()).copied().collect();
+    if let Some(&(takes_arguments, _)) = mains.iter().find(|(_, class)| ancestors.contains(class.as_str())) {
         mains.push((takes_arguments, heir.to_owned()));
     }
     let best = mains.iter().min_by_key(|(takes_arguments, class)| {
