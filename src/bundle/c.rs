@@ -238,7 +238,7 @@ impl Inliner<'_> {
     /// The number of words in a leading `__has_include(…)` that names a local header.
     fn asks_for_local_header(&self, words: &[&str], from: &Path) -> Option<usize> {
         let inside = words.strip_prefix(&["__has_include", "("])?;
-        let length = inside.iter().position(|&word| word == ")")?;
+        let length = inside.iter().take_while(|&&word| word != "(").position(|&word| word == ")")?;
         self.find(&inside[..length], from).map(|_| length + 3)
     }
 

@@ -86,6 +86,13 @@ fn the_texts_that_are_mangled_bundle_as_they_are() {
 }
 
 #[test]
+fn imports_have_a_limit() {
+    let importing = |count| bundle_rust(&("use algo::*;".repeat(count) + "fn main() {}"), "");
+    assert!(importing(300).is_ok());
+    assert!(importing(20_000).unwrap_err().to_string().contains("more than 5000 imports"));
+}
+
+#[test]
 fn depth_has_a_limit() {
     let nested = |open: &str, close: &str, depth| {
         bundle_rust(

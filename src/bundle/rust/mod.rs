@@ -38,6 +38,8 @@ pub struct Linked {
 
 /// Enough for `syn` at the deepest nesting that `tokens` lets through.
 const STACK_BYTES: usize = 256 << 20;
+/// Each name in a module is looked up among all its imports.
+const MAX_IMPORTS: usize = 5000;
 
 pub fn bundle(
     path: &Path,
@@ -84,6 +86,11 @@ fn inline(
         let text = Flattener { reader, features: &package.features, is_library }.flatten(root)?;
         index.add(number, &text, package.dependencies.clone())?;
         let modules = &index.modules[index.crates[&number].root..];
+        ensure!(
+            modules.iter().all(|module| module.imports.len() <= MAX_IMPORTS),
+            "a module of {} has more than {MAX_IMPORTS} imports, which is too many to bundle",
+            files::shown(root)
+        );
         for (name, dependency) in &package.dependencies {
             if let Dependency::Local(other) = dependency
                 && modules.iter().any(|module| module.mentions(name))
