@@ -128,6 +128,9 @@ impl Guesser {
             |line: &&Line| line.first().and_then(|first| integer(first)) == Some(line.len() as i128 - 1);
         let counted = counter_of(&lengths, counters).filter(|_| skip == 0);
         if width == 0 {
+            // It needs no name, but must count towards their limit.
+            self.names += 1;
+
             self.source += "\"\"";
         } else if counted.is_none() && width <= MOST_COLUMNS && lengths.iter().all(|&length| length == width)
         {

@@ -296,3 +296,10 @@ fn a_guessed_spec_keeps_counts_true() {
         assert!(smallest.len() < 30, "{}\n{smallest}", guess.source);
     }
 }
+
+#[test]
+fn guessing_gives_up_on_endless_empty_lines() {
+    let input = |empty_lines| format!("a{}b\n", "\n".repeat(empty_lines));
+    assert!(!Spec::infer(&input(3)).is_empty());
+    assert!(Spec::infer(&input(200_000)).is_empty());
+}
