@@ -7,7 +7,7 @@ mod schedule;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use std::thread;
 
 use anyhow::Result;
@@ -19,7 +19,7 @@ use crate::discover::Workspace;
 use crate::lock;
 use crate::model::{Data, Execution, Problem, Program, ProgramId, Source};
 use crate::run::{Call, Cancel, Executor};
-use crate::{files, packages};
+use crate::{files, packages, sys};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -39,6 +39,7 @@ pub struct Judge {
     pub builder: Builder,
     pub options: Options,
     tools: Mutex<HashMap<Source, Arc<OnceLock<Built>>>>,
+    tidied: Once,
 }
 
 /// One thread's means of building, running and judging. Keep it for many runs: that is what makes them warm.
@@ -52,7 +53,7 @@ pub struct Worker<'a> {
 impl Judge {
     pub fn new(workspace: &Workspace, options: Options) -> Result<Self> {
         let builder = Builder::new(workspace.languages.clone(), workspace.root.clone())?;
-        Ok(Self { builder, options, tools: Mutex::default() })
+        Ok(Self { builder, options, tools: Mutex::default(), tidied: Once::new() })
     }
 
     pub fn threads(&self) -> usize {
@@ -85,6 +86,11 @@ impl Judge {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
+    /// Clears what killed judges left: when a thread is idle, or else at the end.
+    fn tidy(&self) {
+        self.tidied.call_once(sys::clear_abandoned_folders);
+    }
+
     /// Runs `work` once on each thread, but on no more than `most`.
     pub fn on_threads(&self, most: usize, work: impl Fn(&mut Worker) + Sync) {
         thread::scope(|scope| {
@@ -92,6 +98,12 @@ impl Judge {
                 scope.spawn(|| work(&mut self.worker()));
             }
         });
+    }
+}
+
+impl Drop for Judge {
+    fn drop(&mut self) {
+        self.tidy();
     }
 }
 

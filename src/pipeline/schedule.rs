@@ -12,7 +12,6 @@ use crate::build::BuildError;
 use crate::lock;
 use crate::model::{CaseResult, Outcome, Problem, Program, Source, Verdict};
 use crate::run::Cancel;
-use crate::sys;
 
 const MANY_CASES: usize = 10;
 
@@ -110,7 +109,7 @@ impl Judge {
             }
             drop(sender);
             // This thread has nothing else to do yet.
-            sys::clear_abandoned_folders();
+            self.tidy();
             let (mut early, mut next, mut goes_on) = (BTreeMap::new(), 0, true);
             while goes_on {
                 match receiver.recv_timeout(Duration::from_millis(100)) {

@@ -204,10 +204,12 @@ fn nothing_survives_the_judge() {
 #[test]
 fn a_later_run_clears_an_abandoned_folder() {
     let sandbox = Sandbox::sum("sum.rs", "fn main() { println!(\"3\"); }");
-    std::fs::create_dir_all(sandbox.temporary.join("judge-run-old/work/left")).unwrap();
-    std::fs::write(sandbox.temporary.join("judge-run-old/lock"), "").unwrap();
-    sandbox.judge("").exits(0);
-    assert!(sandbox.is_clean());
+    for command in ["", "run sum"] {
+        std::fs::create_dir_all(sandbox.temporary.join("judge-run-old/work/left")).unwrap();
+        std::fs::write(sandbox.temporary.join("judge-run-old/lock"), "").unwrap();
+        sandbox.judge(command).exits(0);
+        assert!(sandbox.is_clean());
+    }
 }
 
 #[test]
