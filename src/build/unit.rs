@@ -52,10 +52,11 @@ impl Unit {
             .flatten();
         let is_utf16 = text::is_utf16(&bytes);
         // Only a compiler that lists what it read can be trusted with the user's own folder.
+        let lists_its_reads = language.compile.mention("{dependencies}");
         let must_copy = around.sealed
             || is_utf16
             || !source.overlays.is_empty()
-            || !language.compile.mention("{dependencies}")
+            || !lists_its_reads
             || language.run.mention("{source");
         let mut unit = Self::default();
         match (driver, source.path.to_str()) {
@@ -77,11 +78,7 @@ impl Unit {
                     _ => format!("main.{}", language.extensions[0]),
                 };
                 // javac takes no byte-order mark, nor a comment in another encoding.
-                let content = if is_utf16 || !language.compile.mention("{dependencies}") {
-                    text.clone().into_bytes()
-                } else {
-                    bytes
-                };
+                let content = if is_utf16 || !lists_its_reads { text.clone().into_bytes() } else { bytes };
                 unit.copies.insert(unit.entry.clone(), content);
                 unit.origins.insert(unit.entry.clone(), source.path.clone());
             }

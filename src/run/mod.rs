@@ -72,9 +72,9 @@ impl Executor {
     pub fn execute(&mut self, call: &Call) -> Result<Execution> {
         let streak = *self.streaks.entry(call.program.id).or_insert(Some(0));
         let warm = !call.cold
-            && call.stdin.size()? <= sys::MAX_MEMORY_FILE
             && call.program.warm_start.is_some()
-            && streak.is_some_and(|runs| runs >= COLD_RUNS[usize::from(self.expects_many)]);
+            && streak.is_some_and(|runs| runs >= COLD_RUNS[usize::from(self.expects_many)])
+            && call.stdin.size()? <= sys::MAX_MEMORY_FILE;
         let execution = match warm.then(|| self.execute_warm(call)).transpose()?.flatten() {
             Some(execution) => execution,
             None => {

@@ -127,10 +127,11 @@ impl<'a> Trial<'a> {
         }
         let needless = Mutex::new(vec![false; copies.len()]);
         let rules_out = move |failure: &CaseResult| {
+            if !self.is_conclusive(failure) {
+                return Vec::new();
+            }
             let (mut needless, mut marked) = (lock(&needless), Vec::new());
-            for &index in
-                copies[self.places[failure.name.as_str()]].iter().filter(|_| self.is_conclusive(failure))
-            {
+            for &index in &copies[self.places[failure.name.as_str()]] {
                 marked.extend(self.rule_out(index, &self.renamed(failure, index), &mut needless));
             }
             let runs = marked.into_iter().map(|index| self.twins.first[index]);

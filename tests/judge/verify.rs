@@ -103,16 +103,16 @@ fn a_remembered_time_limit_decides_nothing_in_verify() {
     sandbox
         .write("sum/submissions/accepted/sum.c", SUM_C)
         .write("sum/submissions/time_limit_exceeded/slow.c", slow_sum(700));
-    let verify = || Ran::of(sandbox.command("verify sum").env("JUDGE_CACHE", sandbox.path("cache")));
-    verify().exits(0).says("300 ms (2 × the");
-    verify().exits(0).says("300 ms (2 × the");
+    let verify = |flags| {
+        Ran::of(sandbox.command(&format!("verify sum {flags}")).env("JUDGE_CACHE", sandbox.path("cache")))
+    };
+    verify("").exits(0).says("300 ms (2 × the");
+    verify("").exits(0).says("300 ms (2 × the");
     // As if the last limit had been 1 ms.
     let notes = judge::files::entries(&sandbox.path("cache/builds")).into_iter();
     let mut notes = notes.filter(|path| std::fs::read(path).is_ok_and(|note| note.starts_with(b"300000 ")));
     std::fs::write(notes.next().unwrap(), "1000 a guess").unwrap();
-    let json = Ran::of(sandbox.command("verify sum --json").env("JUDGE_CACHE", sandbox.path("cache")))
-        .exits(0)
-        .json();
+    let json = verify("--json").exits(0).json();
     assert!(json["results"][1]["cases"][0]["cpu_ms"].as_f64().unwrap() > 300.0, "{json}");
 }
 
