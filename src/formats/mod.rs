@@ -9,6 +9,8 @@ pub mod packages;
 pub mod settings;
 pub mod sites;
 pub mod testers;
+#[cfg(test)]
+mod tests;
 pub mod workspace;
 mod yaml;
 

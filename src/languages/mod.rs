@@ -56,3 +56,10 @@ const BUILT_IN: &[(&str, &str)] = files![
     "nim",
     "zig",
 ];
+
+/// The built-in language of an extension. Property tests need one for each case, and the table is slow to read.
+#[cfg(test)]
+pub fn built_in_language(extension: &str) -> &'static Language {
+    static ALL: LazyLock<Languages> = LazyLock::new(|| Languages::new(toml::Table::new()).unwrap());
+    ALL.with_extension(extension).unwrap()
+}

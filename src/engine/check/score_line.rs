@@ -56,4 +56,15 @@ mod tests {
         assert_eq!(score(Protocol::Marathon, "Score = -1.0"), None);
         assert!(ruling(Protocol::Atcoder, 0, "Score = NaN").is_err());
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn any_score_that_is_read_is_finite(said in r"(Score = |, |inf|NaN|1e999|-|7|\n|\PC){0,8}") {
+            if let Ok(Ruling { credit: Some(Credit::Points(score)), .. }) = ruling(Protocol::Atcoder, 0, &said) {
+                assert!(score.is_finite());
+            }
+        }
+    }
 }

@@ -109,4 +109,15 @@ mod tests {
         assert_eq!(classroom_assignment("hw-1-submissions", &repositories[..2], false).unwrap(), "hw-1");
         assert_eq!(classroom_assignment("x", &repositories, false), None);
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn no_name_panics(name in r"(_|-|LATE|anon|41|text\.html|_assignsubmission_|-submissions|\PC){0,10}", other in ".{0,3}") {
+            of_canvas(&name);
+            of_moodle(&name);
+            classroom_assignment(&name, &[name.clone(), name.clone() + &other], true);
+        }
+    }
 }

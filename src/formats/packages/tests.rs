@@ -10,6 +10,7 @@ use zip::write::SimpleFileOptions;
 use super::*;
 use crate::model::Verdict::{self, Ac, Re, Tle, Wa};
 use crate::model::{CaseResult, Check, Credit, Role, StockChecker};
+use crate::support::damaged;
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -310,18 +311,6 @@ fn a_zip_stays_within_its_folder_and_its_size() {
         let left = walkdir::WalkDir::new(folder.path()).min_depth(1).into_iter().count();
         assert_eq!(left, 2, "only the zip and an empty cache remain");
     }
-}
-
-/// The text with a few stretches replaced by pieces that parsers care about.
-fn damaged(text: &'static str) -> impl Strategy<Value = String> {
-    let piece = "[-{}\\[\\]*,:&<>/%\"'\n é]{0,3}|-1|1e999|\\.nan|NaN|99999999999999999999|0";
-    prop::collection::vec((0..=text.len(), 0..6usize, piece), 0..3).prop_map(move |edits| {
-        let mut bytes = text.as_bytes().to_vec();
-        for (start, length, piece) in edits {
-            bytes.splice(start.min(bytes.len())..(start + length).min(bytes.len()), piece.bytes());
-        }
-        String::from_utf8_lossy(&bytes).into_owned()
-    })
 }
 
 proptest! {

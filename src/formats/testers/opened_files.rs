@@ -95,3 +95,19 @@ fn live_lines(source: &str) -> String {
     }
     live
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn no_source_panics(source in r#"(freopen\(|open\(|"a\.in"|"a\.out"|TASK: |LANG: |#ifn?def |#endif|stdin|[",)/\n]|\PC){0,16}"#) {
+            let language = Some(crate::languages::built_in_language("c"));
+            contest_files(&["a.in".into()], &source, language);
+            always_redirects(&source, language, "a.out");
+        }
+    }
+}

@@ -125,4 +125,15 @@ mod tests {
             assert!(folder(pattern, &values).is_err(), "{pattern}");
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn any_pattern_gives_a_folder_inside_or_an_error(pattern in r"(\{\{|\}\}|id|title|/|\.|\PC){0,10}", page in r"(A\. |/|contest|\PC){0,8}") {
+            if let Ok(folder) = folder(&pattern, &values(&page, &page, &format!("https://{page}"))) {
+                assert!(folder.components().all(|part| matches!(part, std::path::Component::Normal(_))));
+            }
+        }
+    }
 }

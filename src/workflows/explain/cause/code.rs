@@ -122,3 +122,27 @@ pub fn repeated(frames: &[Frame]) -> Vec<Place> {
     places.sort_by_key(|place| (std::cmp::Reverse(counts[place]), *place));
     places
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::report::Report;
+    use super::super::warnings;
+    use super::*;
+    use crate::languages::built_in_language;
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn no_report_or_warning_panics(
+            extension in proptest::sample::select(&["cpp", "py", "java", "rs"]),
+            said in r"(a:|[0-9]|\n| |#|runtime error: |Traceback \(most recent call last\):|Exception in thread |panicked at |Caused by: |stack-overflow|RecursionError|warning: |declaration of |shadows a global declaration|[‘’'`]|\PC){0,20}",
+            text in r"(int |def |f|[(){}\n]|\PC){0,20}",
+        ) {
+            let file = File { path: "a".into(), names: ["a:".into(), "a:".into()], text };
+            let code = Code { language: built_in_language(extension).clone(), files: vec![file] };
+            Report::find(&said, &code);
+            warnings::find(&said, &code);
+        }
+    }
+}

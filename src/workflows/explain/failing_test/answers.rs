@@ -83,3 +83,19 @@ pub fn shape(text: &str) -> Vec<(usize, bool)> {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.map(|line| (line.split_whitespace().count(), line.starts_with(char::is_alphabetic))).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn any_output_that_divides_has_each_answer(output in r"(Case #|[12]|: |\n|\PC){0,12}", count in 1..4usize) {
+            if let Some(answers) = Answers::of(&output, count) {
+                as_first(answers.text(count - 1), count - 1, &answers.file(&[count - 1]));
+            }
+        }
+    }
+}

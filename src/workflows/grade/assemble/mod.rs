@@ -144,7 +144,9 @@ fn slashed(path: &Path) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::super::alike;
     use super::*;
+    use crate::languages::built_in_language;
 
     #[test]
     fn copy_marks_are_dropped_and_nothing_else() {
@@ -153,6 +155,23 @@ mod tests {
         }
         for stem in ["sum2", "sum_2", "(1)", "-1", "7", "sum (a)"] {
             assert_eq!(without_copy_marks(stem), stem);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::support::seeded(256))]
+
+        #[test]
+        fn no_students_files_panic(
+            extension in proptest::sample::select(&["c", "java", "py"]),
+            texts in proptest::array::uniform3(r#"(#include "|import |from |package |class |void main|int |def |[ab]|[."(){};\n\t ]|\PC){0,20}"#),
+        ) {
+            let files = ["a", "b", "b/a (1)"]
+                .map(|stem| HandedFile { name: format!("{stem}.{extension}"), path: stem.into(), place: stem.into() });
+            let language = Some(built_in_language(extension));
+            let all = Vec::from_iter(files.iter().zip(texts).map(|(file, text)| Code::new(file, language, text.into())));
+            all[0].may_start();
+            alike::skeleton(&Assembly::of(&all[0], &all)).unwrap();
         }
     }
 }
