@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Status> {
     };
     let student_files =
         StudentFiles { feedback: args.feedback, gradebook: args.gradebook, gradescope: args.gradescope };
-    student_files.check()?;
+    student_files.check(&args.judging.report)?;
     let reporter = args.judging.reporter(GradeView::default()).with_student_files(student_files);
     invocation.events = reporter.events();
     grade::run(&invocation, options)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::{
-    Assessment, Author, Conclusion, Course, Event, Expectation, Level, Miss, Outcome, Problem, Status,
+    Assessment, Author, Conclusion, Course, Event, Expectation, Level, Miss, Outcome, Problem, Score, Status,
     Verdict, Verification,
 };
 
@@ -154,8 +154,8 @@ impl Problem {
     }
 }
 
-/// Ranks one problem's outcomes: by points, then acceptance, then the cases passed.
-pub type Merit = (f64, bool, usize);
+/// Ranks one problem's outcomes: by points, then acceptance, then the cases passed, and then an objective's total.
+pub type Merit = (f64, bool, usize, f64);
 
 impl Outcome {
     pub fn cases_passed(&self) -> usize {
@@ -166,9 +166,20 @@ impl Outcome {
         self.cases.iter().filter(|case| case.verdict != Verdict::Ran).count()
     }
 
+    /// What it adds to a mark on a scored problem. An objective's total has no scale, and so adds nothing.
+    pub fn points(&self) -> Option<f64> {
+        match &self.score {
+            Some(Score { points, objective: None, .. }) => Some(*points),
+            _ => None,
+        }
+    }
+
     pub fn merit(&self) -> Merit {
-        let points = self.score.as_ref().map_or(0.0, |score| score.points);
-        (points, self.verdict == Verdict::Ac, self.cases_passed())
+        let total = match &self.score {
+            Some(Score { points, objective: Some(objective), .. }) => points * objective.sign(),
+            _ => 0.0,
+        };
+        (self.points().unwrap_or(0.0), self.verdict == Verdict::Ac, self.cases_passed(), total)
     }
 
     /// "WA 30" on a scored problem, and elsewhere "WA 17/20" for the cases passed.

@@ -33,9 +33,10 @@ pub fn annotations(findings: &Findings) -> String {
     lines
 }
 
-/// Where `shown` is set, any other case gives its verdict only.
+/// For a student's work, and wherever `shown` is set, a case that is not shown gives its verdict only.
 fn public_explanation(findings: &Findings, outcome: &Outcome) -> String {
-    let hides_cases = findings.problems.get(&outcome.problem).is_some_and(|facts| facts.has_shown_setting);
+    let hides_cases = outcome.author.is_some()
+        || findings.problems.get(&outcome.problem).is_some_and(|facts| facts.has_shown_setting);
     match outcome.first_failure() {
         Some(case) if hides_cases && !findings.shows(&outcome.problem, &case.name) => {
             format!("{} on {}", case.verdict, case.name)

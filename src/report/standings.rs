@@ -41,7 +41,7 @@ impl Standings {
             verdict: outcome.verdict,
             text: outcome.mark(),
             merit: outcome.merit(),
-            points: outcome.score.as_ref().map(|score| score.points),
+            points: outcome.points(),
         };
         self.added += 1;
         let place = self.add_problem(&outcome.problem);

@@ -48,7 +48,7 @@ pub fn grade(sandbox: &Sandbox, options: &str) -> Ran {
     sandbox.judge(&format!("{GRADE} --out results {options}"))
 }
 
-fn table(ran: &Ran) -> Vec<String> {
+pub fn table(ran: &Ran) -> Vec<String> {
     ran.stdout.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect()
 }
 

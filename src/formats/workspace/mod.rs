@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub use self::contests::Contests;
 pub use self::select::{Request, Selection};
@@ -61,6 +61,19 @@ impl Workspace {
         self.root.as_deref().context(
             "there is no `cases/` folder here or above: run `judge init`, or name a source file or a package",
         )
+    }
+
+    /// Results that were written into `cases/` would be read as problems or cases from then on.
+    pub fn check_outside_cases(&self, results: &Path) -> Result<()> {
+        let Some(root) = &self.root else { return Ok(()) };
+        let path = std::path::absolute(results)?;
+        let existing = path.ancestors().find_map(|folder| dunce::canonicalize(folder).ok());
+        ensure!(
+            !existing.is_some_and(|folder| folder.starts_with(root.join("cases"))),
+            "{} is among the cases, and would be read as part of them: choose a folder outside `cases/`",
+            files::shown(results)
+        );
+        Ok(())
     }
 
     fn solutions_folder(&self) -> Option<PathBuf> {

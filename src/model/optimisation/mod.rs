@@ -76,7 +76,11 @@ impl Objective {
         }
         let failures = results.iter().filter(|result| result.verdict.is_failure()).count();
         let penalty = self.failure_score(scores.iter().copied())? * failures as f64;
-        Some(Score { points: scores.iter().sum::<f64>() + penalty, ..Score::default() })
+        Some(self.score(scores.iter().sum::<f64>() + penalty))
+    }
+
+    pub fn score(self, total: f64) -> Score {
+        Score { points: total, objective: Some(self), ..Score::default() }
     }
 }
 

@@ -11,7 +11,7 @@ pub use cut_offs::CutOffs;
 pub use marks::{Mark, Marks};
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Credit, Outcome, Source, Verdict};
+use super::{CaseResult, Credit, Objective, Outcome, Source, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Scoring {
@@ -120,6 +120,9 @@ pub struct Score {
     pub points: f64,
     pub max: Option<f64>,
     pub groups: Vec<GroupScore>,
+    /// Set where the points are an optimisation problem's total, and so are no mark.
+    #[serde(skip)]
+    pub objective: Option<Objective>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -149,7 +152,7 @@ impl Scoring {
             if marks.fault.is_some() { Verdict::Je } else { Outcome::verdict_of(&self.counted(results)) };
         let mut groups = Vec::new();
         self.root.list_scores(&marks, &mut groups);
-        (verdict, Score { points: marks.total.points, max: self.root.max, groups })
+        (verdict, Score { points: marks.total.points, max: self.root.max, groups, objective: None })
     }
 
     /// The results without those of ignored groups, unless nothing else was run. A scorer's own rejection is added.

@@ -8,7 +8,7 @@ mod junit;
 mod score;
 mod students;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
@@ -63,6 +63,10 @@ impl FromStr for Destination {
 }
 
 impl Destination {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn write(&self, findings: &Findings) -> Result<()> {
         let quoted = findings.quoted_files.iter().map(PathBuf::as_path);
         let readers = Readers::of(quoted, std::path::absolute(&self.path)?.parent().unwrap_or(&self.path));

@@ -61,6 +61,9 @@ pub fn run(invocation: &Invocation, options: Options) -> Result<()> {
         "{} is not a folder or a zip: name the one that has a folder for each author",
         shown(&options.submissions)
     );
+    for folder in options.feedback.iter().chain([&options.results]) {
+        invocation.workspace.check_outside_cases(folder)?;
+    }
     let every_problem = Request { problems: Vec::new(), ..invocation.request.clone() };
     let Selection { problems, mut errors, .. } = invocation.read(&every_problem)?;
     ensure!(!problems.is_empty(), "{}", errors.join("\n"));
@@ -156,8 +159,9 @@ impl<'a> Grading<'a> {
         let folder = &options.submissions;
         let folder = dunce::canonicalize(folder).with_context(|| format!("cannot read {}", shown(folder)))?;
         ensure!(folder != store.folder(), "--out must not be the folder of submissions");
-        let delivery = receive::receive(&folder, store, options, &problems, judge.builder.languages())?;
-        let class = Class::of(delivery, &problems, judge.builder.languages(), store)?;
+        let languages = judge.builder.languages();
+        let delivery = receive::receive(&folder, store, options, &problems, languages, &judge.events)?;
+        let class = Class::of(delivery, &problems, languages, store)?;
 
         // A submission for one problem may not see another's answers either.
         let mut secrets = vec![folder, store.folder().to_owned()];

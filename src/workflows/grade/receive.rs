@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::Options;
-use super::store::Store;
+use super::store::{Store, UNPACKED};
 use crate::formats::class::{Delivery, HandIn, Reader};
 use crate::languages::Languages;
-use crate::model::Problem;
-use crate::support::files::shown;
+use crate::model::{Events, Problem};
+use crate::support::files::{self, shown};
 use crate::support::text::{count, fold_name};
 
 pub fn receive(
@@ -18,10 +18,19 @@ pub fn receive(
     options: &Options,
     problems: &[Problem],
     languages: &Languages,
+    events: &Events,
 ) -> Result<Delivery> {
     let mut ignored = vec![store.folder().to_owned()];
     ignored.extend(options.feedback.iter().filter_map(|folder| dunce::canonicalize(folder).ok()));
-    let reader = Reader { unpacked: &store.guarded_folder("unpacked")?, ignored: &ignored };
+    if !options.is_one_author {
+        for folder in files::entries(path) {
+            if folder != store.folder() && Store::is_at(&folder) {
+                events.warning(format_args!("left out {}, which holds earlier results", shown(&folder)));
+                ignored.push(folder);
+            }
+        }
+    }
+    let reader = Reader { unpacked: &store.guarded_folder(UNPACKED)?, ignored: &ignored };
     let class = reader.read_class(path)?;
     if !options.is_one_author {
         return Ok(class);

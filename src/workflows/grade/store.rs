@@ -22,7 +22,9 @@ use crate::support::stored::{StoreFormat, Versioned};
 const FORMAT: StoreFormat = StoreFormat(2);
 
 const RECORDS: &str = "records";
-const MARKS: &str = "marks.json";
+pub const PROGRAMS: &str = "programs";
+pub const UNPACKED: &str = "unpacked";
+const MARKS: &str = "last-marks.json";
 
 pub struct Store {
     folder: PathBuf,
@@ -84,6 +86,11 @@ impl Store {
             .with_context(|| format!("cannot keep results in {}", files::shown(folder)))?;
         let readers = Readers::of(problems.iter().flat_map(Problem::case_files), folder);
         Ok(Self { folder: dunce::canonicalize(folder)?, readers })
+    }
+
+    /// Whether a folder holds the results of some run, with its copies of the programs.
+    pub fn is_at(folder: &Path) -> bool {
+        [RECORDS, PROGRAMS, UNPACKED].iter().all(|name| folder.join(name).is_dir())
     }
 
     /// Makes a folder in the store, for those who may read the cases.

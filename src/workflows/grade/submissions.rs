@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::alike;
 use super::assemble::Assembly;
 use super::matching::Matcher;
-use super::store::Store;
+use super::store::{PROGRAMS, Store};
 use crate::formats::class::{Delivery, HandIn};
 use crate::languages::Languages;
 use crate::model::{Author, Problem, Source, Unmatched};
@@ -51,7 +51,7 @@ impl Class {
         store: &Store,
     ) -> Result<Self> {
         let Delivery { hand_ins, assignment, strays, litter } = delivery;
-        let copies = store.guarded_folder("programs")?;
+        let copies = store.guarded_folder(PROGRAMS)?;
         let mut class = Self { strays, litter, ..Self::default() };
         for HandIn { mut author, files, .. } in hand_ins {
             let matcher = Matcher { problems, languages, assignment: assignment.as_deref() };

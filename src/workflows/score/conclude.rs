@@ -6,7 +6,7 @@ use super::entrant::Entrant;
 use super::runs::{self, Results};
 use super::tally::Tally;
 use super::{Session, inputs};
-use crate::model::{Against, Conclusion, Event, Outcome, Score, Scorecard, SeedScore, Standing};
+use crate::model::{Against, Conclusion, Event, Outcome, Scorecard, SeedScore, Standing};
 use crate::support::files::shown;
 use crate::support::text::count;
 
@@ -33,7 +33,7 @@ impl Session<'_> {
             let cases = results[index].iter().flatten().cloned().collect();
             let mut outcome = Outcome::unscored(self.problem, &entrant.source, cases);
             if let Some(standing) = standing(entrant.version.number) {
-                outcome.score = standing.total.map(|points| Score { points, ..Score::default() });
+                outcome.score = standing.total.map(|total| self.objective.score(total));
                 ranking.push((index, standing));
             }
             self.judge.events.tell(Event::Judged(self.subject(entrant), &outcome));

@@ -53,6 +53,9 @@ struct Session<'a> {
 }
 
 pub fn run(invocation: &Invocation, options: Options) -> Result<()> {
+    if let Some(folder) = &options.store {
+        invocation.workspace.check_outside_cases(folder)?;
+    }
     let contest = contest(invocation)?;
     let problem = &contest.problem;
     let objective = objective(problem)?;

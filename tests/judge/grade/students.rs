@@ -89,6 +89,34 @@ fn shown_chooses_the_cases_for_feedback_and_for_annotations() {
 }
 
 #[test]
+fn annotations_of_a_students_work_quote_only_the_samples_unless_told_otherwise() {
+    let sandbox = course();
+    sandbox.case("sum/4", "0 0\n", MARKER).write("class/ada/sum.c", SUM_C);
+    let annotate = || {
+        let mut command = sandbox.command(&format!("{GRADE} --out results --feedback pages"));
+        Ran::of(command.env("GITHUB_ACTIONS", "true"))
+    };
+    annotate().says("::WA on 4\n").never_says(MARKER);
+    sandbox.write("judge.toml", "shown = ['*']");
+    annotate().says(MARKER);
+}
+
+#[test]
+fn no_output_is_read_back_as_work_or_written_over_another() {
+    let sandbox = course();
+    sandbox.write("class/ada/sum.c", SUM_C);
+    for flags in ["--out cases", "--out cases/sum/results", "--out results --feedback cases/pages"] {
+        sandbox.judge(&format!("{GRADE} {flags}")).exits(2).says("is among the cases");
+    }
+    grade(&sandbox, "--report marks.csv --gradebook ./marks.csv").exits(2).says("cannot be the report too");
+    sandbox.judge(&format!("{GRADE} --out class/first")).exits(0);
+    for _ in 0..2 {
+        let ran = grade(&sandbox, "--report results/marks.json");
+        assert_eq!(table(ran.exits(0).says("left out class/first"))[1..], ["ada AC 3/3 1"]);
+    }
+}
+
+#[test]
 fn a_group_gives_credit_for_each_case_and_gradescope_gets_the_total() {
     let sandbox = Sandbox::new();
     for (name, input, answer) in [

@@ -7,10 +7,11 @@ mod gradebook;
 mod gradescope;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{PathBuf, absolute};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use super::Destination;
 use crate::model::{
     Author, CaseResult, Course, Findings, GroupScore, Outcome, Status, Verdict, rounded_points,
 };
@@ -74,8 +75,17 @@ impl StudentFiles {
         self.feedback.is_none() && self.gradebook.is_none() && self.gradescope.is_none()
     }
 
-    /// Fails if someone's own file is in the way.
-    pub fn check(&self) -> Result<()> {
+    /// Fails if someone's own file is in the way, or one of the reports would be.
+    pub fn check(&self, reports: &[Destination]) -> Result<()> {
+        for path in self.gradebook.iter().chain(&self.gradescope) {
+            for report in reports {
+                ensure!(
+                    absolute(report.path())? != absolute(path)?,
+                    "{} cannot be the report too: give --report another name",
+                    files::shown(path)
+                );
+            }
+        }
         self.gradebook.iter().try_for_each(|path| GRADEBOOK.check(path))?;
         self.gradescope.iter().try_for_each(|path| GRADESCOPE.check(path))
     }
@@ -147,8 +157,8 @@ fn sheets<'a>(findings: &'a Findings, course: &'a Course) -> Vec<Sheet<'a>> {
 }
 
 fn points(outcome: &Outcome) -> f64 {
-    match &outcome.score {
-        Some(score) => rounded_points(score.points),
+    match outcome.points() {
+        Some(points) => rounded_points(points),
         None if outcome.verdict == Verdict::Ac => 1.0,
         None => 0.0,
     }
