@@ -30,7 +30,7 @@ pub struct Options {
 }
 
 pub fn run(invocation: &Invocation, options: &Options) -> Result<()> {
-    let mut selection = invocation.select()?;
+    let mut selection = select(invocation)?;
     // A solution that has no cases yet is an error only when it is named.
     if invocation.request.problems.is_empty() && invocation.request.solution.is_none() {
         set_aside_untested(&mut selection);
@@ -84,6 +84,17 @@ pub fn run(invocation: &Invocation, options: &Options) -> Result<()> {
         events.error(error);
     }
     Ok(())
+}
+
+/// A folder with a contest's tools has seeds in place of cases, and another command for them.
+fn select(invocation: &Invocation) -> Result<Selection> {
+    let selection = invocation.select();
+    let has_cases =
+        selection.as_ref().is_ok_and(|it| it.problems.iter().any(|problem| !problem.cases.is_empty()));
+    if !has_cases && let Ok(Some(_)) = invocation.workspace.contest(&invocation.request) {
+        bail!("there are no cases, but there are the tools of an optimisation contest: run `judge score`");
+    }
+    selection
 }
 
 fn set_aside_untested(selection: &mut Selection) {

@@ -48,3 +48,10 @@ fn memory_and_crashes_at_large_sizes_fail() {
 fn it_needs_a_spec() {
     Sandbox::sum("sum.py", "").judge("scale sum").exits(2).says("input.spec");
 }
+
+#[test]
+fn a_pass_within_guessed_bounds_says_that_they_are_a_guess() {
+    let sandbox = problem("");
+    sandbox.write("cases/p/input.spec", "# Guessed from the samples\nn = 1..2\na[n] = 1..9");
+    sandbox.judge("scale p").exits(0).says("are a guess");
+}

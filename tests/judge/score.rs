@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::grade::{grade, table};
 use crate::support::{Sandbox, c_main};
 
 /// The input is the seed, and the score is what the solution prints, unless that is negative.
@@ -53,6 +54,29 @@ fn a_failure_counts_against_the_total_whichever_way_is_better() {
         assert_eq!(column(&found["cases"], "verdict"), json!(["AC", "WA", "AC"]));
         assert_eq!(column(&found["cases"], "score"), json!([10.0, null, 30.0]));
         assert_eq!(found["total"], total);
+    }
+}
+
+#[test]
+fn a_students_best_total_follows_the_objective_and_is_no_mark() {
+    for (objective, best) in [("max", "ada AC 60 1"), ("min", "ada AC 30 1")] {
+        let sandbox = problem(objective, "n");
+        sandbox.write("cases/a/1.in", "1").write("cases/a/2.in", "2");
+        for (name, score) in [("a", "n * 10"), ("a (1)", "n * 20"), ("a (2)", "n == 2 ? -1 : 1")] {
+            sandbox.write(&format!("class/ada/{name}.c"), solution(score));
+        }
+        let ran = grade(&sandbox, "--gradebook marks.csv");
+        assert_eq!(table(&ran), ["author a solved", best]);
+        assert!(sandbox.read("marks.csv").contains("ada,ada,,1,1"));
+    }
+}
+
+#[test]
+fn a_folder_with_tools_and_no_cases_points_to_judge_score() {
+    let sandbox = Sandbox::new();
+    sandbox.write("tester.jar", "").write("main.c", solution("n"));
+    for command in ["", "main.c"] {
+        sandbox.judge(command).exits(2).says("run `judge score`");
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::sheet::Sheet;
 use crate::model::{Event, Level, RoundEvent, Task};
 use crate::report::terminal::views::{ScaleView, StressView, SubmitView, View};
-use crate::report::terminal::{DIM, RED, YELLOW, arrival, paint, safe};
+use crate::report::terminal::{DIM, RED, YELLOW, arrival, paint, safe, verdict};
 use crate::support::text;
 
 /// How much of the end of a log is kept.
@@ -223,7 +223,11 @@ impl State {
                     sheet.read(subject.problem);
                     sheet.record(outcome);
                 } else {
-                    outcome.cases.iter().for_each(|result| sheet.record_case(subject, result));
+                    for result in &outcome.cases {
+                        sheet.record_case(subject, result);
+                        // The pane may be full of the case's stderr.
+                        self.message = format!("{} {}", verdict(result.verdict), safe(&result.name));
+                    }
                 }
             }
             _ => {}

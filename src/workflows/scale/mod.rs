@@ -28,6 +28,12 @@ pub fn run(invocation: &Invocation) -> Result<()> {
         )
     })?;
     let spec = Spec::load(path)?;
+    if spec.is_guessed() {
+        invocation.events.warning(format_args!(
+            "the bounds in {} are a guess, so the real inputs may be far larger: put in the statement's",
+            shown(path)
+        ));
+    }
     let source = invocation.workspace.only_solution(&problem)?;
     let judge = invocation.judge(Mode::default())?;
     let events = &invocation.events;

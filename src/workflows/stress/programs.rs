@@ -27,7 +27,8 @@ pub fn choose_inputs(problem: &mut Problem, options: &Options) -> Result<()> {
         Some(path) => authoring.generator = Some(source(path)?),
         None => ensure!(
             authoring.spec.is_some() || authoring.generator.is_some() || options.case.is_some(),
-            "{} has no input.spec and no generator: see `judge stress --help` for a two-line spec",
+            "{} has no input.spec and no generator: `judge spec` drafts one from the cases, \
+             and `judge stress --help` shows a two-line spec",
             shown(&problem.folder)
         ),
     }

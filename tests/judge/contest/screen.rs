@@ -5,7 +5,7 @@ use serde_json::json;
 use super::terminal::Terminal;
 use super::{SUM_PY, click, problem};
 use crate::submit::extension::{self, free_port};
-use crate::support::{Sandbox, has};
+use crate::support::{Sandbox, c_main, has};
 
 const MAXIMUM: &str = "input()\nprint(max(map(int, input().split())))\n";
 /// Right unless the last number is the only greatest one.
@@ -141,4 +141,18 @@ fn a_crash_gets_its_line_and_a_pass_is_checked_for_undefined_behaviour() {
     terminal.shows(&["[sum] AC", "undefined", "solutions/sum.c:4"]);
     sandbox.write("solutions/sum.c", "int main(void) {\n  return *(volatile int *)0;\n}\n");
     terminal.shows(&["[sum] RE", "cause", "solutions/sum.c:2"]);
+}
+
+#[test]
+fn one_case_is_run_with_its_stderr_and_the_debug_build_is_toggled() {
+    if !has("tmux") {
+        return;
+    }
+    let body = "fputs(\"traced\", stderr); volatile int most = 2147483647; most += 1; puts(\"3\");";
+    let sandbox = Sandbox::sum("sum.c", &c_main(body));
+    let terminal = Terminal::start(&sandbox, "$JUDGE --watch --no-explain");
+    terminal.shows(&["[sum] AC", "1/1 passed"]);
+    terminal.press("Enter").shows(&["traced", "\nAC  1"]);
+    terminal.press("d").shows(&["[sum] RE", "debug  0/1", "overflow"]);
+    terminal.press("d").shows(&["[sum] AC"]);
 }

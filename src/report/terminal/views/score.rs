@@ -102,11 +102,12 @@ fn worst_seeds(card: &Scorecard) -> Vec<String> {
     });
     let rows = seeds.iter().take(WORST_SEEDS).map(|seed| {
         let score = seed.result.score.map_or(seed.result.verdict.to_string(), number);
-        vec![
-            safe(&seed.result.name),
-            score,
-            format!("{:.2}% of {}", seed.relative(), number_or_dash(seed.best)),
-        ]
+        let mut row = vec![safe(&seed.result.name), score];
+        // A first version is the best on every seed.
+        if card.history.len() > 1 {
+            row.push(format!("{:.2}% of {}", seed.relative(), number_or_dash(seed.best)));
+        }
+        row
     });
     table(rows.collect())
 }
