@@ -10,8 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::Worker;
 use super::compile::{BuildError, Mode, Purpose};
+use super::{Judge, Worker};
 use crate::model::{Case, Ending, InputRecipe, Limits, Maker, Problem, Rules, Source};
 use crate::sandbox::{Call, Execution, Program, Start};
 use crate::spec::Spec;
@@ -64,7 +64,7 @@ impl<'a> Answerer<'a> {
         let limits = Limits {
             time: LEAST_TIME.max(time * SLACK),
             memory: memory.max(Limits::TOOL.memory),
-            output: GENERATOR_LIMITS.output,
+            ..GENERATOR_LIMITS
         };
         Self { problem, source, rules: Rules { limits, ..problem.rules.unchecked() }, built: OnceLock::new() }
     }
@@ -88,6 +88,22 @@ impl<'a> Answerer<'a> {
     }
 }
 
+impl Judge {
+    /// Whether this input is known to be in the cache, with no need to build its generator.
+    pub fn has_input(&self, recipe: &InputRecipe) -> bool {
+        let is_cached = |key: Fingerprint| self.builder.cache().has(&cache_key(&key));
+        recipe.digest.is_some() && Fingerprint::of(input_key(recipe, None)).is_ok_and(is_cached)
+    }
+}
+
+fn input_key(recipe: &InputRecipe, generator: Option<Fingerprint>) -> impl Serialize {
+    ("input", recipe, generator)
+}
+
+fn cache_key(key: &Fingerprint) -> String {
+    cache::key(&[key.as_str().as_bytes()])
+}
+
 impl Worker<'_> {
     /// With `across_seconds`, a generator's second run waits for the clock to tick, which shows up `srand(time(0))`.
     pub fn make_input(&mut self, recipe: &InputRecipe, across_seconds: bool) -> Result<Made> {
@@ -98,7 +114,7 @@ impl Worker<'_> {
             }
             _ => None,
         };
-        self.cached(("input", recipe, generator), |worker, path| {
+        self.cached(input_key(recipe, generator), |worker, path| {
             let digest = worker.write_input(recipe, Some(path))?;
             if let Some(wanted) = &recipe.digest {
                 return ensure_digest(&digest, wanted);
@@ -194,7 +210,7 @@ impl Worker<'_> {
         let key = Fingerprint::of(key)?;
         let cache = self.judge.builder.cache();
         let mut is_new = false;
-        let entry = cache.get_or_make(&cache::key(&[key.as_str().as_bytes()]), |folder| {
+        let entry = cache.get_or_make(&cache_key(&key), |folder| {
             is_new = true;
             make(self, &folder.join(FILE)).map(|()| Vec::new())
         })?;

@@ -17,6 +17,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use std::thread;
 
@@ -25,8 +26,9 @@ use anyhow::{Result, ensure};
 use self::compile::{BuildError, Builder, Mode, Purpose};
 pub use self::generate::{Answerer, Made};
 pub use self::materials::{extra_files, plain_input};
+use self::schedule::PROGRESS_INTERVAL;
 pub use self::schedule::{Job, Unavailable};
-use crate::model::{Case, Data, Ending, Events, Problem, Rules, Source};
+use crate::model::{Case, Data, Ending, Event, Events, Problem, Rules, Source};
 use crate::os;
 use crate::sandbox::{Call, Cancel, Execution, Executor, Program, Start};
 use crate::support::content::Content;
@@ -107,6 +109,31 @@ impl Judge {
         let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
         results.sort_by_key(|(index, _)| *index);
         results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// Like `map`, and meanwhile tells how many items are done, even while none ends. `unit` is what they are.
+    pub fn map_counting<T: Sync, R: Send>(
+        &self,
+        unit: &'static str,
+        items: &[T],
+        work: impl Fn(&mut Worker, &T) -> R + Sync,
+    ) -> Vec<R> {
+        let done = &AtomicUsize::new(0);
+        let (working, ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                while ended.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    let done = done.load(Ordering::Relaxed);
+                    self.events.tell(Event::Progress { unit, done, total: items.len() });
+                }
+            });
+            let _working = working;
+            self.map(items, |worker, item| {
+                let result = work(worker, item);
+                done.fetch_add(1, Ordering::Relaxed);
+                result
+            })
+        })
     }
 
     /// Runs `work` once on each thread, but on no more than `most`.

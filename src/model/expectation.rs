@@ -102,6 +102,12 @@ impl Expectation {
         result.verdict == Verdict::Je || self.rules.iter().any(breaks) || self.rules.iter().all(decides)
     }
 
+    /// Whether this result is all that the rules require. A later case may still get a verdict that they forbid.
+    pub fn is_shown_by(&self, result: &CaseResult) -> bool {
+        let meets = |rule: &Rule| rule.covers(&result.name) && rule.required.contains(&result.verdict);
+        self.rules.iter().all(|rule| rule.message.is_none() && (rule.required.is_empty() || meets(rule)))
+    }
+
     /// The first way in which the results fall short.
     pub fn miss(&self, results: &[CaseResult], scoring: Option<&Scoring>) -> Option<Miss> {
         let counted = scoring.map(|scoring| scoring.counted(results));

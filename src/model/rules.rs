@@ -220,16 +220,19 @@ pub struct Limits {
     pub memory: u64,
     /// Bytes of output. When unset, the cap follows the size of the expected output.
     pub output: Option<u64>,
+    /// The CPU time at which a run is stopped. When unset, it is let some way past its limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Duration>,
 }
 
 impl Limits {
     /// For checkers, interactors, validators and generators.
-    pub const TOOL: Self = Self { time: Duration::from_secs(10), memory: 2 << 30, output: None };
+    pub const TOOL: Self = Self { time: Duration::from_secs(10), memory: 2 << 30, output: None, stop: None };
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 256 << 20, output: None }
+        Self { time: Duration::from_secs(2), memory: 256 << 20, output: None, stop: None }
     }
 }
 

@@ -30,12 +30,12 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn of(call: &Call) -> Self {
-        let Limits { time, memory, .. } = call.program.limits(call.limits);
+        let Limits { time, memory, stop, .. } = call.program.limits(call.limits);
         let by_expected = call.expected_size.map_or(256 << 20, |size| (4 << 20) + size * 8);
         let output = call.limits.output.unwrap_or(by_expected);
         Self {
             time,
-            stop_time: time.mul_f64(OVERRUN).max(time + Duration::from_millis(30)),
+            stop_time: stop.unwrap_or(time.mul_f64(OVERRUN).max(time + Duration::from_millis(30))),
             wall: time + time.min(Duration::from_secs(3)) + Duration::from_secs(1),
             memory: memory + call.program.extra_memory,
             stack: memory,

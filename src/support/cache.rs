@@ -260,6 +260,11 @@ impl Cache {
         Ok(CachedFolder::new(folder.keep(), manifest, self.manifest(key), lease))
     }
 
+    /// A guess that costs little: what was made may since have gone out of date.
+    pub fn has(&self, key: &str) -> bool {
+        self.manifest(key).exists()
+    }
+
     fn manifest(&self, key: &str) -> PathBuf {
         self.root.join(format!("{key}.json"))
     }

@@ -1,10 +1,9 @@
 //! The stage that makes a problem's missing inputs and answers, and `judge generate`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,7 +11,7 @@ use super::{Invocation, verify};
 use crate::engine::compile::Mode;
 use crate::engine::{Answerer, Judge, Made, Worker};
 use crate::formats::workspace::Selection;
-use crate::model::{Data, Event, InputRecipe, Listing, Maker, Problem, Recipe};
+use crate::model::{Data, InputRecipe, Listing, Maker, Problem, Recipe, Source};
 use crate::support::content::Content;
 use crate::support::files::{self, shown};
 use crate::support::fingerprint::Fingerprint;
@@ -62,6 +61,7 @@ pub fn run(invocation: &Invocation, destination: Option<&Path>) -> Result<()> {
 /// A solution that gives no answer leaves the rest fit to judge, and so only adds to the problem's errors.
 pub(super) fn complete(judge: &Judge, problem: &mut Problem) -> Result<usize> {
     let recipes = std::mem::take(&mut problem.generation.recipes);
+    build_ahead(judge, problem, &recipes);
     let inputs = make_inputs(judge, problem, &recipes)?;
     for (recipe, made) in recipes.iter().zip(&inputs) {
         if let Some(made) = made {
@@ -71,8 +71,7 @@ pub(super) fn complete(judge: &Judge, problem: &mut Problem) -> Result<usize> {
             problem.cases[recipe.case].expected = None;
         }
     }
-    // A digest says that an input is the one that its authors validated.
-    if recipes.iter().flat_map(|recipe| &recipe.input).any(|input| input.digest.is_none()) {
+    if lacks_digests(&recipes) {
         let objections = verify::invalid_inputs(judge, problem);
         ensure!(objections.is_empty(), "{}", objections.join("\n"));
     }
@@ -101,14 +100,52 @@ pub(super) fn save_listing(judge: &Judge, Listing { program, destination }: &Lis
     files::replace(destination, execution.output_head(usize::MAX)?)
 }
 
+/// Builds all the programs that the recipes need side by side. Whoever then uses one reports its failure.
+fn build_ahead(judge: &Judge, problem: &Problem, recipes: &[Recipe]) {
+    let inputs = || recipes.iter().flat_map(|recipe| &recipe.input);
+    let missing: Vec<_> = inputs().filter(|input| !judge.has_input(input)).collect();
+    if missing.is_empty() {
+        return;
+    }
+    let mut tools = Vec::new();
+    if lacks_digests(recipes) {
+        tools.extend(problem.authoring.validators.iter().map(|validator| &validator.source));
+    }
+    tools.extend(missing.into_iter().filter_map(generator_of));
+    let mut seen = HashSet::new();
+    tools.retain(|&source| seen.insert(source));
+    let mut programs = Vec::new();
+    if recipes.iter().any(|recipe| recipe.lacks_answer) {
+        programs.extend(problem.generation.solution.iter().map(Needed::Solution));
+    }
+    programs.extend(tools.into_iter().map(Needed::Tool));
+    judge.map_counting("programs", &programs, |worker, program| match *program {
+        Needed::Solution(source) => drop(worker.build(problem, source)),
+        Needed::Tool(source) => drop(worker.build_tool(source)),
+    });
+}
+
+enum Needed<'a> {
+    Solution(&'a Source),
+    Tool(&'a Source),
+}
+
+/// A digest says that an input is the one that its authors validated.
+fn lacks_digests(recipes: &[Recipe]) -> bool {
+    recipes.iter().flat_map(|recipe| &recipe.input).any(|input| input.digest.is_none())
+}
+
+fn generator_of(input: &InputRecipe) -> Option<&Source> {
+    if let Maker::Generator { source, .. } = &input.maker { Some(source) } else { None }
+}
+
 fn make_inputs(judge: &Judge, problem: &Problem, recipes: &[Recipe]) -> Result<Vec<Option<Made>>> {
-    // Each generator's first case goes before any second, so that the generators are compiled side by side.
+    // Each generator's first case goes before any second, since those wait for the clock, and can do so side by side.
     let mut uses = HashMap::new();
     let mut order = Vec::new();
     for (place, recipe) in recipes.iter().enumerate() {
         let Some(input) = &recipe.input else { continue };
-        let generator = if let Maker::Generator { source, .. } = &input.maker { Some(source) } else { None };
-        let earlier_uses: &mut usize = uses.entry(generator).or_default();
+        let earlier_uses: &mut usize = uses.entry(generator_of(input)).or_default();
         order.push((*earlier_uses, place, input));
         *earlier_uses += 1;
     }
@@ -183,14 +220,11 @@ fn until_failure<T: Sync>(
     make: impl Fn(&mut Worker, &T) -> Result<Made> + Sync,
 ) -> (Vec<Option<Made>>, Option<String>) {
     let failure = Mutex::new(None);
-    let done = AtomicUsize::new(0);
-    let made = judge.map(items, |worker, item| {
+    let made = judge.map_counting(unit, items, |worker, item| {
         if lock(&failure).is_some() {
             return None;
         }
         let made = make(worker, item);
-        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-        judge.events.tell(Event::Progress { unit, done, total: items.len() });
         if let Err(error) = &made {
             lock(&failure).get_or_insert(format!("{error:#}"));
         }

@@ -11,7 +11,7 @@ use crate::engine::Judge;
 use crate::engine::compile::{Builder, Mode};
 use crate::formats::packages;
 use crate::formats::workspace::{Request, Selection, Workspace};
-use crate::model::{Events, Problem};
+use crate::model::{Event, Events, Problem};
 use crate::os;
 
 pub struct Invocation {
@@ -136,9 +136,16 @@ impl Invocation {
 
     /// Gives a package that has no time limit the one that its solutions imply.
     pub fn settle_time_limit(&self, problem: &mut Problem) -> Result<()> {
-        if problem.time_rule.is_some()
-            && let Some(explanation) = verify::derive_time_limit(&self.unheard_judge()?, problem)
-        {
+        if problem.time_rule.is_none() {
+            return Ok(());
+        }
+        let (mut judge, events) = (self.unheard_judge()?, self.events.clone());
+        judge.events = Events::new(move |event| {
+            if let Event::Progress { done, total, .. } = event {
+                events.tell(Event::Progress { unit: "runs for the time limit", done, total });
+            }
+        });
+        if let Some(explanation) = verify::derive_time_limit(&judge, problem) {
             self.events.warning(explanation);
         }
         Ok(())

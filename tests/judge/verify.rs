@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::packages::{SMALL_SUM, SUM, each, kattis};
-use crate::support::{Ran, SUM_C, Sandbox};
+use crate::support::{Ran, SUM_C, Sandbox, c_main};
 
 /// A right solution in C that first uses this much CPU time.
 fn slow_sum(milliseconds: u32) -> String {
@@ -77,7 +77,73 @@ fn a_limit_that_is_too_close_is_pointed_out() {
     );
     let ran = sandbox.judge("verify");
     ran.exits(0).says("too close to solutions/sum.c").says("too close to solutions/sum/near.c");
-    ran.never_says("too close to solutions/sum/far.c");
+    ran.never_says("too close to solutions/sum/far.c").says("no time limit tells sum.c");
+}
+
+#[test]
+fn a_time_limit_is_proposed() {
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    sandbox.judge("verify").exits(0).says("proposed time limit: 1 s (2 × the");
+    // A whole second would let this one pass.
+    sandbox
+        .write("solutions/sum/slow.c", slow_sum(200))
+        .write("cases/sum/problem.toml", "[expect]\n'slow.c' = 'TLE'");
+    sandbox.judge("verify").exits(1).says("proposed time limit: 100 ms");
+    sandbox.write("cases/sum/problem.toml", "time-limit = '50ms'");
+    sandbox.judge("verify").exits(1).says("let slow.c finish");
+    // The limit is the site's.
+    sandbox.write("cases/sum/problem.toml", "url = 'https://example.com/sum'");
+    sandbox.judge("verify").exits(0).never_says("proposed");
+}
+
+/// The slow solution is too slow on secret/2 and secret/3, and wrong on secret/4 if `is_also_wrong`.
+fn with_slow_solution(is_also_wrong: bool) -> Sandbox {
+    let cases = [("secret/1", 1), ("secret/2", 2), ("secret/3", 3), ("secret/4", 4)];
+    let sandbox = kattis("problem_format_version: 2025-09\nlimits: {time_limit: 0.3}", &cases);
+    let body = format!(
+        "int a, b; scanf(\"%d %d\", &a, &b); while ((a == 2 || a == 3) && clock() < CLOCKS_PER_SEC);\
+         printf(\"%d\\n\", a + b + (a == 4 && {}));",
+        u8::from(is_also_wrong)
+    );
+    sandbox.write("sum/submissions/time_limit_exceeded/slow.c", c_main(&body));
+    sandbox
+}
+
+#[test]
+fn once_a_solution_is_proved_too_slow_its_runs_are_stopped_at_the_limit() {
+    let ran = with_slow_solution(false).judge("verify sum --json");
+    assert_eq!(ran.exits(0).cases(), "secret/1:AC secret/2:TLE secret/3:TLE secret/4:AC");
+    let cpu = |case: usize| ran.json()["results"][0]["cases"][case]["cpu_ms"].as_f64().unwrap();
+    assert!(cpu(1) >= 450.0 && (300.0..450.0).contains(&cpu(2)), "{}", ran.stdout);
+}
+
+#[test]
+fn a_quick_run_stops_at_the_expected_failure_and_says_what_it_left_out() {
+    let sandbox = with_slow_solution(true);
+    sandbox.judge("verify sum").exits(1).says("expected TLE, got WA on secret/4").never_says("--quick");
+    sandbox.judge("verify sum --quick").exits(0).says(".T--").says("on the 2 cases after secret/2");
+    // A failure that is only permitted is not the one that it is meant to have.
+    let rules = "time_limit_exceeded: {permitted: [AC, TLE, WA, RTE], required: [RTE]}";
+    sandbox.write("sum/submissions/submissions.yaml", rules);
+    sandbox.judge("verify sum --quick").exits(1).says("expected RE, which no case got");
+}
+
+#[test]
+fn a_setter_hears_of_untidy_inputs_and_of_a_brute_force_with_every_point() {
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    sandbox.write("cases/sum/input.spec", "a = 1..9, b = 1..9\n").write("solutions/sum/brute.c", SUM_C);
+    sandbox.judge("verify").exits(0).never_says("mending").never_says("weak");
+    sandbox.case("sum/all/2", "2 2\r\n", "4\n").write("cases/sum/problem.toml", "[points]\nall = 9");
+    sandbox.judge("verify").exits(0).says("would too: cases/sum/all/2.in").says("brute.c earns every point");
+}
+
+#[test]
+fn a_miss_on_a_repeated_case_names_its_own_file() {
+    let sandbox = kattis("problem_format_version: 2025-09", &[("sample/1", 20), ("secret/1", 20)]);
+    sandbox
+        .write("sum/submissions/rejected/small.py", SMALL_SUM)
+        .write("sum/submissions/submissions.yaml", "rejected/small.py: {secret: {permitted: [AC]}}");
+    sandbox.judge("verify sum").exits(1).says("sum/data/secret/1.in").never_says("sample/1.in");
 }
 
 #[test]
@@ -176,9 +242,12 @@ fn a_contests_folder_stands_for_its_packages() {
 }
 
 #[test]
-fn an_accepted_solution_that_waits_for_ever_is_given_up_on() {
+fn an_accepted_solution_that_loops_is_given_up_on() {
     let sandbox = kattis("", &[("secret/1", 1)]);
-    // Under all the time that a busy solution gets, it would wake and be accepted.
-    sandbox.write("sum/submissions/accepted/a.py", format!("import time\ntime.sleep(40)\n{SUM}"));
-    assert_eq!(sandbox.judge("verify sum --json").exits(1).verdict(), "TLE");
+    // With more patience it would end, and be accepted.
+    sandbox
+        .write("sum/submissions/accepted/a.c", SUM_C)
+        .write("sum/submissions/accepted/b.c", slow_sum(12_000));
+    let ran = sandbox.judge("verify sum");
+    ran.exits(1).says("b.c was given up on after 10").says("MISS accepted/b.c").says(" cases after ");
 }

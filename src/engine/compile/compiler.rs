@@ -13,7 +13,8 @@ use crate::sandbox::{Call, Executor, Program, Stderr};
 use crate::support::content::Content;
 use crate::support::{files, text};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 2 << 30, output: Some(64 << 20) };
+const LIMITS: Limits =
+    Limits { time: Duration::from_secs(60), memory: 2 << 30, output: Some(64 << 20), stop: None };
 pub const CONFINED: &str = "Compilers are confined: they can read their own installation, source files and the paths \
     in your flags, but no cases or other files. To open up another folder, list it under `readable` for the language in judge.toml.";
 /// Where a compiler lists the files that it read.

@@ -17,7 +17,7 @@ use super::{Judge, Worker, verdict};
 use crate::model::{CaseResult, Event, Outcome, Problem, Rules, Source, Subject};
 use crate::sandbox::{Cancel, Program};
 
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+pub(super) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Given a failure, gives the places among the job's cases of those that are no longer needed. Only later ones go.
 type RulesOut<'a> = Box<dyn Fn(&CaseResult) -> Vec<usize> + Sync + 'a>;

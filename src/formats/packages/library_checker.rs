@@ -94,7 +94,7 @@ fn problem(root: &Path, info: &Info, cache: &Path) -> Result<Problem> {
             limits: Limits {
                 time: seconds(info.timelimit, "timelimit")?,
                 memory: MEMORY_LIMIT,
-                output: None,
+                ..Limits::default()
             },
             text: Text::Verbatim,
             interface: Interface::stdio(Check::Program(checker)),

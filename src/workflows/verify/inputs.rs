@@ -9,6 +9,7 @@ use super::duplicates::Duplicates;
 use crate::engine::{self, Judge};
 use crate::model::{Case, GroupSpec, Problem, Validator, Verification};
 use crate::spec::Spec;
+use crate::support::content::Content;
 use crate::support::files::{self, shown};
 use crate::support::fingerprint::Fingerprint;
 use crate::support::text;
@@ -43,6 +44,27 @@ pub fn validate(judge: &Judge, problem: &Problem, duplicates: &Duplicates, found
             Err(_) => {}
         }
     }
+}
+
+/// Names the inputs that are valid only as the judge reads them. Another judge would give out their very bytes.
+pub fn untidiness(judge: &Judge, problem: &Problem) -> Option<String> {
+    let authoring = &problem.authoring;
+    if !super::is_being_set(problem) || authoring.spec.is_none() && authoring.validators.is_empty() {
+        return None;
+    }
+    let untidy = judge.map(&problem.cases, |_, case| {
+        let as_stored = Content::of_case(&case.input, problem.rules.text).as_stored().ok()?;
+        if as_stored.is_none() { case.input.path().map(Path::to_owned) } else { None }
+    });
+    let untidy: Vec<_> =
+        untidy.into_iter().flatten().filter(|path| path.starts_with(&problem.folder)).collect();
+    if untidy.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "validated only after mending the line ends or the encoding, as `judge export` would too: {}",
+        files::some_of(&untidy)
+    ))
 }
 
 fn hold_to_spec(
@@ -89,8 +111,9 @@ fn run_on_all(
     if key.as_ref().is_some_and(|key| cache.recall(key.as_str()).as_deref() == Some(VALID)) {
         return Vec::new();
     }
-    let objections =
-        judge.map(&distinct, |worker, case| validate::objection(worker, &problem.rules, case, validator));
+    let objections = judge.map_counting("inputs", &distinct, |worker, case| {
+        validate::objection(worker, &problem.rules, case, validator)
+    });
     let errors = rejections(problem, &validator.source.path, distinct.into_iter().zip(objections));
     if let Some(key) = key
         && errors.is_empty()

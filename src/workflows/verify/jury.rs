@@ -1,9 +1,11 @@
 //! Tests the problem's own answers, checker and validators against each other.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 
 use crate::engine::{Judge, Worker};
-use crate::model::{Case, Check, Example, Origin, Problem, Verdict, Verification};
+use crate::model::{Assessment, Case, Check, Example, Origin, Problem, Role, Verdict, Verification};
 use crate::support::files::{self, shown};
 use crate::support::text;
 use crate::workflows::validate;
@@ -32,14 +34,14 @@ pub fn check(judge: &Judge, problem: &Problem, found: &mut Verification) {
 
     let answered: Vec<_> = problem.cases.iter().filter(|case| case.expected.is_some()).collect();
     for validator in &authoring.answer_validators {
-        let reasons = judge.map(&answered, |worker, case| {
+        let reasons = judge.map_counting("answers", &answered, |worker, case| {
             let objection = validate::objection_to_answer(worker, &problem.rules, case, validator);
             objection.unwrap_or_else(|error| Some(format!("{error:#}")))
         });
         found.errors.extend(summary(&shown(&validator.source.path), &answered, reasons));
     }
     if let Some(Check::Program(checker)) = problem.rules.check() {
-        let reasons = judge.map(&answered, |worker, case| {
+        let reasons = judge.map_counting("answers", &answered, |worker, case| {
             let ruling = worker.check_text(&problem.rules, case, case.expected.as_ref()?).ok()?;
             if ruling.verdict == Verdict::Ac {
                 None
@@ -53,6 +55,22 @@ pub fn check(judge: &Judge, problem: &Problem, found: &mut Verification) {
             note.map(|note| format!("{note}; that is a fault, unless answers are only hints for it")),
         );
     }
+}
+
+/// Says so if the brute force passes every case of a problem that gives points.
+pub fn weakness(problem: &Problem, assessments: &[(PathBuf, Assessment)]) -> Option<String> {
+    let brute = &problem.solutions.iter().find(|solution| solution.role == Role::Reference)?.source.path;
+    let (_, Assessment::Judged(outcome, None)) = assessments.iter().find(|(path, _)| path == brute)? else {
+        return None;
+    };
+    if outcome.verdict != Verdict::Ac || problem.scoring.is_none() || !super::is_being_set(problem) {
+        return None;
+    }
+    Some(format!(
+        "{} earns every point, so the cases may be weak: `judge audit {}` looks for what they miss",
+        files::name(brute),
+        problem.name
+    ))
 }
 
 /// Why the validators reject the example's input, or the check its output.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Task, verify_all};
+use super::{Extent, Task, verify_all};
 use crate::engine::compile::Mode;
 use crate::formats::packages::{self, LibraryTests};
 use crate::formats::workspace::Request;
@@ -13,7 +13,7 @@ use crate::support::{files, text};
 use crate::workflows::Invocation;
 
 /// The request's paths hold the test files, and `repository` their problems.
-pub fn run(invocation: &Invocation, repository: &Path, full: bool) -> Result<()> {
+pub fn run(invocation: &Invocation, repository: &Path, extent: Extent) -> Result<()> {
     let here = std::env::current_dir()?;
     let paths = &invocation.request.problems;
     let paths = if paths.is_empty() { std::slice::from_ref(&here) } else { paths };
@@ -38,8 +38,8 @@ pub fn run(invocation: &Invocation, repository: &Path, full: bool) -> Result<()>
         problem.solutions_folder = Some(here.clone());
         // It is the library that is on trial, and not the problem.
         problem.authoring.validators.clear();
-        let task = Task { problem: &problem, solutions: problem.solutions.iter().collect() };
-        verify_all(&judge, &[task], full, &mut errors);
+        let task = Task { problem: &problem, solutions: problem.solutions.iter().collect(), is_whole: false };
+        verify_all(&judge, &[task], extent, &mut errors);
     }
     if !elsewhere.is_empty() {
         let count = text::count(elsewhere.len(), "file");

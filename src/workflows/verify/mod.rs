@@ -4,6 +4,7 @@ mod duplicates;
 mod inputs;
 mod jury;
 pub mod library;
+mod margins;
 mod plan;
 mod timing;
 mod trial;
@@ -21,7 +22,7 @@ use super::Invocation;
 use crate::engine::Judge;
 use crate::engine::compile::Mode;
 use crate::formats::workspace::Selection;
-use crate::model::{Assessment, Event, Problem, Role, Solution, Subject};
+use crate::model::{Assessment, Event, Origin, Problem, Role, Solution, Subject};
 use crate::support::files::shown;
 
 /// Cores idle at the end of each batch, and a problem is reported only then.
@@ -31,10 +32,21 @@ const PROBLEMS_AT_ONCE: usize = 6;
 struct Task<'a> {
     problem: &'a Problem,
     solutions: Vec<&'a Solution>,
+    /// Whether those are the problem's own, and all of them.
+    is_whole: bool,
 }
 
-/// With `full`, each solution runs on every case.
-pub fn run(invocation: &Invocation, full: bool) -> Result<()> {
+/// On how many of the cases a solution is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Until it fails as it is meant to.
+    Quick,
+    /// Until no case can change how its expectation comes out.
+    Needed,
+    Full,
+}
+
+pub fn run(invocation: &Invocation, extent: Extent) -> Result<()> {
     let Selection { problems, mut untested, mut errors } = invocation.select()?;
     let judge = invocation.judge(Mode::default())?;
     let mut tasks = Vec::new();
@@ -49,7 +61,7 @@ pub fn run(invocation: &Invocation, full: bool) -> Result<()> {
             errors.push(format!("{} has no cases", shown(&problem.folder)));
         }
     }
-    let judged = verify_all(&judge, &tasks, full, &mut errors);
+    let judged = verify_all(&judge, &tasks, extent, &mut errors);
 
     let events = &invocation.events;
     for path in &untested {
@@ -80,14 +92,19 @@ fn task<'a>(invocation: &Invocation, problem: &'a Problem, errors: &mut Vec<Stri
     if !problem.checks_any(problem.cases.iter()) {
         errors.push(format!("no case in {} has an expected output", shown(&problem.folder)));
     }
-    Task { problem, solutions }
+    Task { problem, solutions, is_whole: invocation.request.solution.is_none() }
+}
+
+/// Whether its cases and its limits are the user's to choose, and not a site's or another setter's.
+fn is_being_set(problem: &Problem) -> bool {
+    problem.origin == Origin::Folder && problem.url.is_none()
 }
 
 /// Returns how many solutions were judged.
-fn verify_all(judge: &Judge, tasks: &[Task], full: bool, errors: &mut Vec<String>) -> usize {
+fn verify_all(judge: &Judge, tasks: &[Task], extent: Extent, errors: &mut Vec<String>) -> usize {
     let duplicates: Vec<OnceCell<Duplicates>> = tasks.iter().map(|_| OnceCell::new()).collect();
     let mut coming = tasks.iter().zip(&duplicates).map(|(task, duplicates)| {
-        Plan::new(judge, task, duplicates.get_or_init(|| Duplicates::of(judge, task.problem)), full)
+        Plan::new(judge, task, duplicates.get_or_init(|| Duplicates::of(judge, task.problem)), extent)
     });
     let mut plans = VecDeque::new();
     let mut judged = 0;
@@ -104,7 +121,7 @@ fn verify_all(judge: &Judge, tasks: &[Task], full: bool, errors: &mut Vec<String
         }
         let settled = plans.iter().take_while(|plan| plan.waiting().next().is_none()).count();
         for plan in plans.drain(..settled) {
-            let Task { problem, solutions } = plan.task;
+            let Task { problem, solutions, .. } = plan.task;
             let verification = plan.conclude(judge);
             for (solution, (_, assessment)) in solutions.iter().zip(&verification.solutions) {
                 if let Assessment::Judged(outcome, _) = assessment {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::duplicates::Duplicates;
 use super::trial::{Run, Trial};
-use super::{Task, inputs, timing};
+use super::{Extent, Task, inputs, margins, timing};
 use crate::engine::Judge;
 use crate::engine::Unavailable;
 use crate::model::{Assessment, Verification};
@@ -13,7 +13,7 @@ use crate::support::files::shown;
 pub struct Plan<'a> {
     pub task: &'a Task<'a>,
     duplicates: &'a Duplicates,
-    full: bool,
+    extent: Extent,
     /// The runs that the limit follows from, until they are done.
     timed: Vec<Trial<'a>>,
     /// Until then it is the one that was found last time, if any. That lets the other solutions run meanwhile.
@@ -24,10 +24,10 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(judge: &Judge, task: &'a Task, duplicates: &'a Duplicates, full: bool) -> Self {
-        let timed = timing::trials(task.problem, duplicates, full);
+    pub fn new(judge: &Judge, task: &'a Task, duplicates: &'a Duplicates, extent: Extent) -> Self {
+        let timed = timing::trials(task.problem, duplicates);
         let mut plan =
-            Self { task, duplicates, full, timed, time_limit: None, derivation: None, trials: Vec::new() };
+            Self { task, duplicates, extent, timed, time_limit: None, derivation: None, trials: Vec::new() };
         if plan.timed.is_empty() {
             plan.settle_limit(judge, Vec::new());
         } else if let Some(limit) = timing::remembered(judge, task.problem) {
@@ -59,6 +59,10 @@ impl<'a> Plan<'a> {
         };
         self.set_limit(derived.limit);
         self.derivation = Some(derived.reason);
+        if self.extent == Extent::Full {
+            // A timed run ends at its first failure.
+            derived.runs.retain(|_, run| run.as_ref().is_ok_and(|outcome| !outcome.verdict.is_failure()));
+        }
         for (trial, run) in self.trials.iter_mut().flatten().filter(|(_, run)| run.is_none()) {
             *run = derived.runs.remove(&trial.solution.source.path);
         }
@@ -68,11 +72,11 @@ impl<'a> Plan<'a> {
     fn set_limit(&mut self, limit: Duration) {
         if self.time_limit.replace(limit) != Some(limit) {
             let trials = self.task.solutions.iter().map(|solution| {
-                let is_judged = self.full || !solution.expectation.rules.is_empty();
+                let is_judged = self.extent == Extent::Full || !solution.expectation.rules.is_empty();
                 if !is_judged {
                     return None;
                 }
-                Some((Trial::new(self.task.problem, self.duplicates, solution, limit, self.full), None))
+                Some((Trial::new(self.task.problem, self.duplicates, solution, limit, self.extent), None))
             });
             self.trials = trials.collect();
         }
@@ -86,11 +90,16 @@ impl<'a> Plan<'a> {
             ..Verification::default()
         };
         inputs::validate(judge, task.problem, duplicates, &mut found);
+        found.notes.extend(inputs::untidiness(judge, task.problem));
         super::jury::check(judge, task.problem, &mut found);
+        let mut timings = Vec::new();
         for (solution, trial) in task.solutions.iter().zip(trials) {
             let path = &solution.source.path;
             let assessment = match trial {
-                Some((trial, Some(Ok(run)))) => trial.assess(run, &mut found.notes),
+                Some((trial, Some(Ok(run)))) => {
+                    timings.extend(trial.timings(&run));
+                    trial.assess(run, &mut found.notes)
+                }
                 Some((_, Some(Err(Unavailable(cause))))) => {
                     let is_named = cause.contains(&shown(path));
                     found.errors.push(if is_named { cause } else { format!("{}: {cause}", shown(path)) });
@@ -99,6 +108,10 @@ impl<'a> Plan<'a> {
                 _ => Assessment::Unlabelled,
             };
             found.solutions.push((path.clone(), assessment));
+        }
+        if task.is_whole {
+            found.notes.extend(margins::proposal(task.problem, &timings));
+            found.notes.extend(super::jury::weakness(task.problem, &found.solutions));
         }
         found
     }

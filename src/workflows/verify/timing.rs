@@ -1,7 +1,7 @@
 //! Finds the time limit of a package that gives none.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,19 +9,20 @@ use anyhow::Result;
 use super::duplicates::Duplicates;
 use super::trial::{self, Run, Trial};
 use crate::engine::Judge;
-use crate::model::{Bound, Problem, Solution, Verdict};
+use crate::model::{Bound, CaseResult, Problem, Solution, Verdict};
 use crate::support::fingerprint::Fingerprint;
 use crate::support::{files, text};
 
-/// What the solutions that set the limit may take.
-const PATIENCE: Duration = Duration::from_secs(60);
-/// They are tried under this first, so that one which waits for ever is soon found.
-const FIRST_PATIENCE: Duration = Duration::from_secs(5);
+/// A solution that sets the limit is taken to be stuck after this long on one case.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// But where another needed some time for that case, it may take this many times as long, up to a point.
+const SLOWNESS: u32 = 100;
+const MOST_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Derived {
     pub limit: Duration,
     pub reason: String,
-    /// The runs that covered every case, by solution.
+    /// The runs that covered every case and hold under that limit, by solution.
     pub runs: HashMap<PathBuf, Run>,
 }
 
@@ -31,7 +32,7 @@ pub fn derive_time_limit(judge: &Judge, problem: &mut Problem) -> Option<String>
     problem.time_rule.as_ref()?;
     let (limit, reason) = recall(judge, problem).or_else(|| {
         let duplicates = Duplicates::of(judge, problem);
-        let trials = trials(problem, &duplicates, false);
+        let trials = trials(problem, &duplicates);
         let runs = trial::run(judge, &trials.iter().collect::<Vec<_>>());
         derive(judge, problem, &trials, runs).map(|derived| (derived.limit, derived.reason))
     })?;
@@ -46,42 +47,79 @@ pub fn remembered(judge: &Judge, problem: &Problem) -> Option<Duration> {
 }
 
 /// The runs that the limit depends on. There are none if it is given.
-pub fn trials<'a>(problem: &'a Problem, duplicates: &'a Duplicates, full: bool) -> Vec<Trial<'a>> {
-    timed(problem)
-        .map(|solution| Trial::new(problem, duplicates, solution, PATIENCE, full).timed_cases(FIRST_PATIENCE))
-        .collect()
+pub fn trials<'a>(problem: &'a Problem, duplicates: &'a Duplicates) -> Vec<Trial<'a>> {
+    timed(problem).map(|solution| Trial::for_timing(problem, duplicates, solution, PATIENCE)).collect()
 }
 
 /// Works out the limit from the runs of those trials, and remembers it.
-pub fn derive(judge: &Judge, problem: &Problem, trials: &[Trial], runs: Vec<Run>) -> Option<Derived> {
+pub fn derive(judge: &Judge, problem: &Problem, trials: &[Trial], mut runs: Vec<Run>) -> Option<Derived> {
+    let rule = problem.time_rule.as_ref()?;
+    give_more_time(judge, trials, &mut runs);
     if judge.is_cancelled() {
         return None;
     }
-    let rule = problem.time_rule.as_ref()?;
     let times = trials.iter().zip(&runs).filter_map(|(trial, run)| {
-        let finished = run.as_ref().ok()?.cases.iter().filter(|case| case.verdict != Verdict::Tle);
-        Some((finished.map(|case| case.usage.cpu).max()?, &trial.solution.source.path))
+        Some((finished(run).map(|case| case.usage.cpu).max()?, &trial.solution.source.path))
     });
-    let (limit, reason) = match times.max() {
-        Some((time, path)) => {
-            let reason = format!(
-                "{} × the {} of {}, rounded up",
-                rule.factor,
-                text::duration(time),
-                files::name(path)
-            );
-            (rule.limit_for(time), reason)
-        }
+    let (limit, mut reason) = match times.max() {
+        Some((time, path)) => (rule.limit_for(time), reason_for(rule.factor, time, path)),
         None => {
             (problem.rules.limits.time, "a guess, since no accepted submission could be timed".to_owned())
         }
     };
-    let whole = trials.iter().zip(runs).filter(|(trial, _)| trial.is_whole());
-    let runs = whole.map(|(trial, run)| (trial.solution.source.path.clone(), run)).collect();
+    let mut whole = HashMap::new();
+    for (trial, run) in trials.iter().zip(runs) {
+        let path = &trial.solution.source.path;
+        if let Some(case) = unfinished(&run) {
+            let waited = text::duration(case.usage.cpu.max(PATIENCE));
+            reason += &format!("; {} was given up on after {waited}", files::name(path));
+            if limit > case.usage.cpu.max(PATIENCE) {
+                continue;
+            }
+        }
+        if trial.is_whole() {
+            whole.insert(path.clone(), run);
+        }
+    }
     if let Ok(key) = key(judge, problem) {
         judge.builder.cache().remember(key.as_str(), &format!("{} {reason}", limit.as_micros()));
     }
-    Some(Derived { limit, reason, runs })
+    Some(Derived { limit, reason, runs: whole })
+}
+
+pub fn reason_for(factor: f64, slowest: Duration, solution: &Path) -> String {
+    format!("{factor} × the {} of {}, rounded up", text::duration(slowest), files::name(solution))
+}
+
+fn finished(run: &Run) -> impl Iterator<Item = &CaseResult> {
+    run.iter().flat_map(|outcome| &outcome.cases).filter(|case| case.verdict != Verdict::Tle)
+}
+
+fn unfinished(run: &Run) -> Option<&CaseResult> {
+    run.as_ref().ok()?.cases.iter().find(|case| case.verdict == Verdict::Tle)
+}
+
+/// Runs once more each solution that may be slow rather than stuck.
+fn give_more_time(judge: &Judge, trials: &[Trial], runs: &mut [Run]) {
+    let patience_for = |run: &Run| {
+        let name = &unfinished(run)?.name;
+        let others = runs.iter().flat_map(finished).filter(|case| case.name == *name);
+        Some(MOST_PATIENCE.min(others.map(|case| case.usage.cpu).min()? * SLOWNESS))
+    };
+    let (mut places, mut again) = (Vec::new(), Vec::new());
+    for (place, run) in runs.iter().enumerate() {
+        if let Some(patience) = patience_for(run)
+            && patience > PATIENCE
+        {
+            places.push(place);
+            again.push(trials[place].with_patience(patience));
+        }
+    }
+    if !again.is_empty() {
+        for (place, run) in places.into_iter().zip(trial::run(judge, &Vec::from_iter(&again))) {
+            runs[place] = run;
+        }
+    }
 }
 
 /// A user's own solution never sets its own limit.

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::Extent;
 use super::duplicates::Duplicates;
+use super::margins::Timing;
 use crate::engine::{Job, Judge, Unavailable, verdict};
 use crate::model::{
-    Assessment, Bound, Case, CaseResult, CutOffs, Ending, Limits, Miss, Outcome, Problem, Scoring, Solution,
+    Assessment, Bound, Case, CaseResult, CutOffs, Limits, Miss, Outcome, Problem, Rules, Scoring, Solution,
     Verdict, same_points,
 };
 use crate::sandbox::OVERRUN;
@@ -24,9 +26,9 @@ pub struct Trial<'a> {
     limit: Duration,
     /// What it is run under. To see how far past the limit it is, that may be more.
     allowance: Duration,
-    /// Where set, it gets the whole allowance only once it has been busy for all of this.
-    first_allowance: Option<Duration>,
-    full: bool,
+    /// Set where it is of no interest how far past the allowance a run would go.
+    stop: Option<Duration>,
+    extent: Extent,
     /// Which cases are to be run at all.
     wanted: Vec<bool>,
     places: HashMap<&'a str, usize>,
@@ -35,27 +37,29 @@ pub struct Trial<'a> {
 
 /// Runs trials on all cores, and gives their runs in the same order.
 pub fn run(judge: &Judge, trials: &[&Trial]) -> Vec<Run> {
-    let first_jobs = trials.iter().map(|trial| trial.job(trial.first_allowance.unwrap_or(trial.allowance)));
-    let mut runs = run_jobs(judge, trials, first_jobs.collect());
-    let places: Vec<_> =
-        (0..runs.len()).filter(|&place| trials[place].needs_more_time(&runs[place])).collect();
-    if !places.is_empty() {
-        let slow: Vec<_> = places.iter().map(|&place| trials[place]).collect();
-        let jobs = slow.iter().map(|trial| trial.job(trial.allowance)).collect();
-        for (place, run) in places.into_iter().zip(run_jobs(judge, &slow, jobs)) {
-            runs[place] = run;
+    let mut runs = run_jobs(judge, trials, trials.iter().map(|trial| trial.first_job()).collect());
+    let (places, jobs): (Vec<_>, Vec<_>) = (runs.iter().enumerate())
+        .filter_map(|(place, run)| Some((place, trials[place].second_job(run.as_ref().ok()?)?)))
+        .unzip();
+    if places.is_empty() {
+        return runs;
+    }
+    for (place, rest) in places.into_iter().zip(judge.outcomes(&jobs)) {
+        if let Ok(first) = &runs[place] {
+            runs[place] = rest.map(|rest| trials[place].joined(first, rest));
         }
     }
-    runs
+    if judge.is_cancelled() { Vec::new() } else { runs }
 }
 
+/// Gives no runs once the judge is cancelled.
 fn run_jobs(judge: &Judge, trials: &[&Trial], jobs: Vec<Job>) -> Vec<Run> {
     // The longest runs start first, so that the cores finish together.
     let mut numbered: Vec<_> = jobs.into_iter().enumerate().collect();
     numbered.sort_by_key(|(index, _)| !trials[*index].is_meant_to_be_slow());
     let (order, jobs): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
     let runs: BTreeMap<_, _> = order.into_iter().zip(judge.outcomes(&jobs)).collect();
-    runs.into_values().collect()
+    if judge.is_cancelled() { Vec::new() } else { runs.into_values().collect() }
 }
 
 impl<'a> Trial<'a> {
@@ -64,7 +68,7 @@ impl<'a> Trial<'a> {
         duplicates: &'a Duplicates,
         solution: &'a Solution,
         limit: Duration,
-        full: bool,
+        extent: Extent,
     ) -> Self {
         let places =
             problem.cases.iter().enumerate().map(|(index, case)| (case.name.as_str(), index)).collect();
@@ -76,8 +80,9 @@ impl<'a> Trial<'a> {
             solution,
             limit,
             allowance: limit,
-            first_allowance: None,
-            full,
+            stop: None,
+            // A score depends on every group.
+            extent: if extent == Extent::Quick && cut_offs.is_some() { Extent::Needed } else { extent },
             wanted,
             places,
             cut_offs,
@@ -91,17 +96,25 @@ impl<'a> Trial<'a> {
         trial
     }
 
-    /// Keeps the cases on which the solution must not be too slow. One that only waits is given up on after `at_first`.
-    pub fn timed_cases(self, at_first: Duration) -> Self {
+    /// A trial of the cases on which the solution must not be too slow. A run is given up on after `patience`.
+    pub fn for_timing(
+        problem: &'a Problem,
+        duplicates: &'a Duplicates,
+        solution: &'a Solution,
+        patience: Duration,
+    ) -> Self {
         let is_timed =
-            |case: &Case| self.solution.expectation.bounds(Bound::Lower).any(|rule| rule.covers(&case.name));
-        let wanted = self.problem.cases.iter().map(is_timed).collect();
-        Self { wanted, allowance: self.limit, first_allowance: Some(at_first), ..self }
+            |case: &Case| solution.expectation.bounds(Bound::Lower).any(|rule| rule.covers(&case.name));
+        Self {
+            wanted: problem.cases.iter().map(is_timed).collect(),
+            allowance: patience,
+            stop: Some(patience),
+            ..Self::new(problem, duplicates, solution, patience, Extent::Needed)
+        }
     }
 
-    fn needs_more_time(&self, run: &Run) -> bool {
-        let was_busy = |case: &CaseResult| case.ending == Some(Ending::OverTime);
-        self.first_allowance.is_some() && run.as_ref().is_ok_and(|outcome| outcome.cases.iter().any(was_busy))
+    pub fn with_patience(&self, patience: Duration) -> Self {
+        Self::for_timing(self.problem, self.duplicates, self.solution, patience)
     }
 
     pub fn is_whole(&self) -> bool {
@@ -132,25 +145,54 @@ impl<'a> Trial<'a> {
         result.verdict == Verdict::Tle && (cpu <= self.allowance || cpu >= self.well_past().mul_f64(0.97))
     }
 
-    fn job(&self, allowance: Duration) -> Job<'_> {
+    fn first_job(&self) -> Job<'_> {
+        self.job(0, Limits { time: self.allowance, stop: self.stop, ..self.problem.rules.limits })
+    }
+
+    /// The cases after the one that proved the solution too slow. Of those it matters only how a run ends within the
+    /// limit, so each is stopped there.
+    fn second_job(&self, run: &Outcome) -> Option<Job<'_>> {
+        let last = run.cases.last()?;
+        if !self.is_proved_slow_by(last) || self.extent != Extent::Full && self.is_settled_by(last) {
+            return None;
+        }
+        let limits = Limits { time: self.limit, stop: Some(self.limit), ..self.problem.rules.limits };
+        let job = self.job(self.places[last.name.as_str()] + 1, limits);
+        if job.cases.is_empty() { None } else { Some(job) }
+    }
+
+    fn joined(&self, first: &Outcome, rest: Outcome) -> Outcome {
+        if rest.cases.is_empty() {
+            return rest;
+        }
+        let cases = first.cases.iter().cloned().chain(rest.cases).collect();
+        Outcome {
+            limits: first.limits,
+            inputs: rest.inputs,
+            ..Outcome::new(self.problem, &self.solution.source, cases)
+        }
+    }
+
+    /// Runs the wanted cases from `start` on, and only the first of those that are the same.
+    fn job(&self, start: usize, limits: Limits) -> Job<'_> {
         let mut copies = vec![Vec::new(); self.wanted.len()];
         for (index, &first) in
             self.duplicates.first.iter().enumerate().filter(|(index, _)| self.wanted[*index])
         {
             copies[first].push(index);
         }
-        let cases: Vec<_> = (0..copies.len()).filter(|&index| !copies[index].is_empty()).collect();
+        let cases: Vec<_> = (start..copies.len()).filter(|&index| !copies[index].is_empty()).collect();
         let job = Job {
             cases: cases.clone(),
-            rules: self.problem.rules.with_time_limit(allowance),
+            rules: Rules { limits, ..self.problem.rules.clone() },
             ..Job::new(self.problem, &self.solution.source)
         };
-        if self.full {
-            return job;
-        }
         let needless = Mutex::new(vec![false; copies.len()]);
         let rules_out = move |failure: &CaseResult| {
-            if !self.is_conclusive(failure) {
+            if start == 0 && self.is_proved_slow_by(failure) {
+                return (0..cases.len()).collect();
+            }
+            if self.extent == Extent::Full || self.extent == Extent::Needed && self.is_near_miss(failure) {
                 return Vec::new();
             }
             let (mut needless, mut marked) = (lock(&needless), Vec::new());
@@ -165,8 +207,25 @@ impl<'a> Trial<'a> {
     }
 
     /// A run that is only a little too slow ends nothing: a later case may be the one that is far too slow.
-    fn is_conclusive(&self, failure: &CaseResult) -> bool {
-        !self.is_meant_to_be_slow() || failure.usage.cpu <= self.limit || self.is_well_past(failure)
+    fn is_near_miss(&self, failure: &CaseResult) -> bool {
+        self.is_meant_to_be_slow() && failure.usage.cpu > self.limit && !self.is_well_past(failure)
+    }
+
+    /// Whether after this result no rule and no score depends on how slow a run is.
+    fn is_proved_slow_by(&self, result: &CaseResult) -> bool {
+        let expectation = &self.solution.expectation;
+        let later = &self.problem.cases[self.places[result.name.as_str()] + 1..];
+        let mut against = expectation.rules.iter().filter(|rule| rule.forbidden.contains(&Verdict::Tle));
+        result.verdict == Verdict::Tle
+            && self.cut_offs.is_none()
+            && !self.is_near_miss(result)
+            && expectation.is_shown_by(result)
+            && !against.any(|rule| later.iter().any(|case| rule.covers(&case.name)))
+    }
+
+    fn is_settled_by(&self, failure: &CaseResult) -> bool {
+        let expectation = &self.solution.expectation;
+        expectation.is_settled_by(failure) || self.extent == Extent::Quick && expectation.is_shown_by(failure)
     }
 
     /// Marks the cases that this result of the case at `index` makes needless, and gives those that were not yet.
@@ -174,7 +233,7 @@ impl<'a> Trial<'a> {
         let mut cases = match &self.cut_offs {
             _ if !result.verdict.is_failure() => Vec::new(),
             Some(cut_offs) => cut_offs.after(result).iter().map(|name| self.places[name]).collect(),
-            None if self.solution.expectation.is_settled_by(result) => (index + 1..needless.len()).collect(),
+            None if self.is_settled_by(result) => (index + 1..needless.len()).collect(),
             None => Vec::new(),
         };
         cases.retain(|&case| !std::mem::replace(&mut needless[case], true));
@@ -182,7 +241,14 @@ impl<'a> Trial<'a> {
     }
 
     fn renamed(&self, result: &CaseResult, index: usize) -> CaseResult {
-        CaseResult { name: self.problem.cases[index].name.clone(), ..result.clone() }
+        let case = &self.problem.cases[index];
+        let mut result = CaseResult { name: case.name.clone(), ..result.clone() };
+        if let Some(evidence) = &mut result.evidence
+            && evidence.input_path.is_some()
+        {
+            evidence.input_path = case.input.path().map(Into::into);
+        }
+        result
     }
 
     /// A result for each case whose first duplicate was run, as it would have been under `limit`.
@@ -214,7 +280,8 @@ impl<'a> Trial<'a> {
         let all = self.under(limit, run);
         let needed = self.needed(&all);
         let miss = self.solution.expectation.miss(&needed, self.problem.scoring.as_ref());
-        let outcome = Outcome::new(self.problem, &self.solution.source, if self.full { all } else { needed });
+        let shown = if self.extent == Extent::Full { all } else { needed };
+        let outcome = Outcome::new(self.problem, &self.solution.source, shown);
         (
             Outcome { limits: Limits { time: limit, ..run.limits }, inputs: run.inputs.clone(), ..outcome },
             miss,
@@ -237,7 +304,8 @@ impl<'a> Trial<'a> {
         } else if outcome.verdict == Verdict::Je {
             miss = Some(Miss { reason: Verdict::Je.in_words().to_owned(), case: None });
         } else if miss.is_none() {
-            notes.extend(self.closeness(&run).into_iter().chain(self.shortfall(&outcome)));
+            notes.extend(self.timings(&run).iter().find_map(|timing| timing.closeness(self.limit)));
+            notes.extend(self.shortfall(&outcome).into_iter().chain(self.omission(&outcome)));
         } else if self.may_have_extra_time()
             && let (lenient, None) = self.judged(self.allowance, &run)
         {
@@ -263,30 +331,41 @@ impl<'a> Trial<'a> {
         ))
     }
 
-    /// Says so if the time limit is too close to this solution's time, on either side.
-    fn closeness(&self, run: &Outcome) -> Option<String> {
-        let (results, expectation) =
-            (self.under(self.allowance.max(self.limit), run), &self.solution.expectation);
-        let (factor, side, slowest) = expectation.rules.iter().find_map(|rule| {
+    /// Says what a quick run left out that a usual one would not.
+    fn omission(&self, outcome: &Outcome) -> Option<String> {
+        let (last, left) = (outcome.cases.last()?, self.wanted.len() - outcome.cases.len());
+        let were_needless = self.solution.expectation.is_settled_by(last) && !self.is_near_miss(last);
+        if self.extent != Extent::Quick || left == 0 || were_needless {
+            return None;
+        }
+        Some(format!(
+            "--quick did not run {} on the {} after {}, where it may fail in another way",
+            shown(&self.solution.source.path),
+            text::count(left, "case"),
+            last.name
+        ))
+    }
+
+    /// Its slowest run under each rule that bears on the time limit.
+    pub fn timings(&self, run: &Outcome) -> Vec<Timing<'a>> {
+        let results = self.under(self.allowance.max(self.limit), run);
+        let is_cut_short = self.extent == Extent::Quick && results.len() < self.wanted.len();
+        let timings = self.solution.expectation.rules.iter().filter_map(|rule| {
             let mut covered = results.iter().filter(|result| rule.covers(&result.name));
             let slowest = covered.clone().max_by_key(|result| result.usage.cpu)?;
-            let margins = expectation.margins;
-            match rule.bound? {
-                Bound::Lower if slowest.usage.cpu.mul_f64(margins.accepted) > self.limit => {
-                    Some((margins.accepted, "under", slowest))
-                }
-                Bound::Upper if !covered.any(|result| self.is_well_past(result)) => {
-                    Some((margins.too_slow, "over", slowest))
-                }
-                _ => None,
-            }
-        })?;
-        Some(format!(
-            "the time limit of {} is too close to {}, which takes {} on {}; it should be {factor}× {side} the limit",
-            text::duration(self.limit),
-            shown(&self.solution.source.path),
-            text::duration(slowest.usage.cpu),
-            slowest.name
-        ))
+            let was_stopped = match rule.bound? {
+                Bound::Lower => covered.any(|result| result.verdict == Verdict::Tle),
+                Bound::Upper if is_cut_short => return None,
+                Bound::Upper => covered.any(|result| self.is_well_past(result)),
+            };
+            Some(Timing {
+                solution: self.solution,
+                bound: rule.bound?,
+                case: slowest.name.clone(),
+                cpu: slowest.usage.cpu,
+                was_stopped,
+            })
+        });
+        timings.collect()
     }
 }

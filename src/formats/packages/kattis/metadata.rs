@@ -144,11 +144,12 @@ impl Metadata {
                 time: time.unwrap_or(Limits::default().time),
                 memory: mebibytes(given.memory.unwrap_or(2048.0), "memory")?,
                 output: Some(mebibytes(given.output.unwrap_or(8.0), "output")?),
+                ..Limits::default()
             },
             validation_limits: Limits {
                 time: seconds(given.validation_time.unwrap_or(60.0), "validation_time")?,
                 memory: mebibytes(given.validation_memory.unwrap_or(2048.0), "validation_memory")?,
-                output: None,
+                ..Limits::TOOL
             },
             time_resolution: if time.is_none() { Some(resolution) } else { None },
             margins,

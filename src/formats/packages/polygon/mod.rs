@@ -45,7 +45,7 @@ fn problem(root: &Path, problem: xml::Problem, languages: &Languages) -> Result<
     let limits = Limits {
         time: seconds(testset.time_limit / 1e3, "time-limit")?,
         memory: mebibytes(testset.memory_limit / 1_048_576.0, "memory-limit")?,
-        output: None,
+        ..Limits::default()
     };
     let validators = (assets.validators.validator.iter().chain(&assets.validator))
         .map(|program| validator(root, program, testset, &cases))
