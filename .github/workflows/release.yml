@@ -12,8 +12,7 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest glibc on offer, so that the binary runs on the most systems.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, file: judge }
+          - { runner: ubuntu-latest, target: x86_64-unknown-linux-gnu, file: judge }
           - { runner: macos-latest, target: aarch64-apple-darwin, file: judge }
           - { runner: windows-latest, target: x86_64-pc-windows-msvc, file: judge.exe }
     runs-on: ${{ matrix.runner }}
@@ -22,14 +21,28 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v4
-      - name: Build, and judge the project's own problems
-        run: cargo run --release --locked --bin judge
+      # Linux builds in a container with glibc 2.17, so that the judge and the C that it embeds start on old systems.
+      # A musl build would not do: part of that C is linked into the user's own programs, which use glibc.
+      - name: Build the program and its wheel
+        uses: PyO3/maturin-action@v1
+        with:
+          target: ${{ matrix.target }}
+          manylinux: "2014"
+          args: --release --out dist
+      - name: Install the wheel, and judge the project's own problems
+        run: |
+          pipx install dist/*.whl
+          judge
       - name: Pack
-        run: tar -czf judge-${{ matrix.target }}.tar.gz README.md LICENSE-MIT LICENSE-APACHE -C target/release ${{ matrix.file }}
+        run: >
+          tar -czf judge-${{ matrix.target }}.tar.gz README.md LICENSE-MIT LICENSE-APACHE
+          -C target/${{ matrix.target }}/release ${{ matrix.file }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: judge-${{ matrix.target }}.tar.gz
+          path: |
+            judge-${{ matrix.target }}.tar.gz
+            dist/*.whl
 
   publish:
     needs: binaries
@@ -41,4 +54,4 @@ jobs:
       - name: Publish
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes judge-*.tar.gz
+        run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes judge-*.tar.gz dist/*.whl
