@@ -1,6 +1,6 @@
 //! Scores in words, for the terminal and the page alike.
 
-use crate::model::{Against, Difference, Scorecard};
+use crate::model::{Against, Difference, Scorecard, Trend};
 use crate::support::text;
 
 /// "1,234,568", "12.35" or "0.001235": a small number keeps four digits.
@@ -33,7 +33,13 @@ pub fn difference(difference: &Difference) -> String {
 
 /// "+12 a seed (+3 to +21) on 100 seeds, with 95% confidence".
 pub fn comparison(against: &Against) -> String {
-    let confidence = if against.difference.low.is_some() { ", with 95% confidence" } else { "" };
+    let confidence = match against.difference {
+        Difference { low: Some(low), high: Some(high), trend: Trend::Unclear, .. } if low * high > 0.0 => {
+            ", but too few of them differ"
+        }
+        Difference { low: Some(_), .. } => ", with 95% confidence",
+        _ => "",
+    };
     format!(
         "{} on {}{confidence}",
         difference(&against.difference),

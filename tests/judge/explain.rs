@@ -83,7 +83,7 @@ fn another_answer_passes_until_its_case_changes() {
     sandbox.write("solutions/a.py", "print(5000, 9)").judge("a").exits(0);
     sandbox.write("solutions/a.py", "print(9, 500)").judge("a").exits(1);
     sandbox.case("a/1", "5008\n", "5000 8\n").write("solutions/a.py", "print(9, 5000)");
-    sandbox.judge("a").exits(1).says("1.alt1");
+    sandbox.judge("a").exits(1).says("no longer right: cases/a/1.alt1");
 }
 
 #[test]

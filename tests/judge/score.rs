@@ -81,6 +81,13 @@ fn a_folder_with_tools_and_no_cases_points_to_judge_score() {
 }
 
 #[test]
+fn a_clear_difference_on_a_few_seeds_says_why_it_is_not_enough() {
+    let sandbox = problem("max", "n + 100");
+    let ran = sandbox.write("old.c", solution("n + 1")).judge("score a --seeds 0..3 --against old.c");
+    ran.says("cannot tell yet").says("+99 a seed (+99 to +99) on 3 seeds, but too few of them differ");
+}
+
+#[test]
 fn a_change_is_held_against_the_previous_version_whose_source_is_kept() {
     let sandbox = problem("min", "100 + n");
     sandbox.judge("score a --seeds 0..10").exits(0).says("total 1,045, mean 104.5").never_says("change");

@@ -29,7 +29,7 @@ pub fn add(case: &Case, output: &[u8]) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// An answer to an input that has changed since is no answer, and is left as a stray.
+/// An answer to an input that has changed since is no answer.
 pub(super) fn attach(answers: Vec<CaseFile>, found: &mut Found) {
     for CaseFile { path, .. } in answers {
         let stem = path.with_extension("");
@@ -41,7 +41,7 @@ pub(super) fn attach(answers: Vec<CaseFile>, found: &mut Found) {
         };
         match read(&path, case) {
             Ok(Some(answer)) => Arc::make_mut(&mut case.options).other_answers.push(answer),
-            Ok(None) => found.strays.push(path),
+            Ok(None) => found.stale_answers.push(path),
             Err(error) => found.errors.push(format!("{}: {error:#}", shown(&path))),
         }
     }

@@ -23,6 +23,8 @@ pub struct Found {
     pub others: Vec<PathBuf>,
     /// Those of them that look like data.
     pub strays: Vec<PathBuf>,
+    /// Other right answers whose cases have changed since they were accepted.
+    pub stale_answers: Vec<PathBuf>,
 }
 
 pub fn scan_folder(folder: &Path) -> Found {

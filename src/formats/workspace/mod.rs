@@ -142,7 +142,7 @@ impl Workspace {
     }
 
     fn read_folder(&self, name: String, folder: &Path, solutions: Vec<Solution>) -> Result<Problem> {
-        let Found { cases, errors, others, strays } = scan_folder(folder);
+        let Found { cases, errors, others, strays, stale_answers } = scan_folder(folder);
         let authoring = self.authoring(folder, &others)?;
         let others: Vec<_> = others.into_iter().filter(|path| path.parent() == Some(folder)).collect();
         let settings = Settings::read(&others, "problem.toml")?.for_one_problem()?;
@@ -160,6 +160,12 @@ impl Workspace {
             problem
                 .warnings
                 .push(format!("not named like a case, and so not judged: {}", files::some_of(&strays)));
+        }
+        if !stale_answers.is_empty() {
+            let names = files::some_of(&stale_answers);
+            problem
+                .warnings
+                .push(format!("accepted before its case changed, and so no longer right: {names}"));
         }
         settings::apply(&[&self.settings, &settings], &mut problem)?;
         settings.apply_language(&self.languages, &mut problem)?;
