@@ -101,7 +101,7 @@ impl Function {
     }
 
     /// A design problem's calls. For another problem there are none, and the input is not read.
-    fn series(&self, input: &Plain) -> Vec<Call> {
+    pub(super) fn series(&self, input: &Plain) -> Vec<Call> {
         if !self.is_design() {
             return Vec::new();
         }

@@ -24,11 +24,11 @@ pub fn difference(function: &Function, ty: &Type, expected: &Value, actual: &Val
 }
 
 impl Order {
-    fn ignores_order_of(self, ty: &Type) -> bool {
+    pub(super) fn ignores_order_of(self, ty: &Type) -> bool {
         matches!(ty, Type::Many(container, _) if container.is_set() || self != Self::Exact)
     }
 
-    fn of_items(self) -> Self {
+    pub(super) fn of_items(self) -> Self {
         if self == Self::AnyDeep { self } else { Self::Exact }
     }
 }

@@ -9,6 +9,7 @@ mod annotation;
 mod case;
 mod code;
 mod compare;
+mod exported;
 mod import;
 mod languages;
 mod literal;

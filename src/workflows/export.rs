@@ -10,7 +10,6 @@ use crate::formats::export::{self, Parts, Target};
 use crate::model::{Case, Source, Text};
 use crate::os::Readers;
 use crate::spec::Spec;
-use crate::support::content::Content;
 use crate::support::files::shown;
 use crate::support::text;
 use crate::support::written::Kind;
@@ -40,14 +39,14 @@ pub fn run(invocation: &Invocation, target: Target, destination: &Path) -> Resul
     for own in &problem.authoring.group_specs {
         specs.push((own.folder.clone(), Spec::parse(&shown(&own.path), &own.text)?));
     }
-    let strict_input = |case: &Case| {
-        let input = Content::of_case(&case.input, problem.rules.text).read_all()?;
-        match specs.iter().find(|(folder, _)| folder.is_empty() || case.is_in(folder)) {
-            Some((_, spec)) if problem.rules.text == Text::Plain => {
-                Ok(spec.strict_form(&input)?.into_bytes())
-            }
-            _ => Ok(input),
+    let strict_input = |case: &Case, input: &[u8]| match specs
+        .iter()
+        .find(|(folder, _)| folder.is_empty() || case.is_in(folder))
+    {
+        Some((_, spec)) if problem.rules.text == Text::Plain => {
+            Ok(Some(spec.strict_form(input)?.into_bytes()))
         }
+        _ => Ok(None),
     };
     let files_of = |source: &Source| {
         let mut worker = judge.worker();
@@ -65,10 +64,12 @@ pub fn run(invocation: &Invocation, target: Target, destination: &Path) -> Resul
         };
         inputs.with_context(|| format!("cannot build {}", shown(&source.path)))
     };
+    let driver_of = |source: &Source| Some(judge.builder.language_of(source).ok()?.driver()?.to_owned());
     let named: Vec<_> = specs.iter().map(|(folder, spec)| (export::plain_name(folder), spec)).collect();
     let parts = Parts {
         specs_json: serde_json::to_string(&named)?,
         strict_input: &strict_input,
+        driver_of: &driver_of,
         files_of: &files_of,
     };
     let exported = export::export(&problem, target, &parts)?;
@@ -78,9 +79,10 @@ pub fn run(invocation: &Invocation, target: Target, destination: &Path) -> Resul
 
     let events = &invocation.events;
     if specs.is_empty() && problem.authoring.validators.is_empty() {
-        events.warning(
-            "the package checks only its inputs' line ends: the problem has no input.spec and no validator",
-        );
+        let checked = if problem.rules.signature().is_some() { "types" } else { "line ends" };
+        events.warning(format_args!(
+            "the package checks only its inputs' {checked}: the problem has no input.spec and no validator"
+        ));
     }
     for note in exported.notes {
         events.warning(note);

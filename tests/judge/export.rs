@@ -2,18 +2,120 @@
 
 use crate::support::{Ran, SUM_C, Sandbox, has};
 
+/// problemtools asks for Java 21, and would not build with an older one.
+const ANY_JAVA: &str = "java:\n  compile: 'javac -encoding UTF-8 -sourcepath {path} -d {path} {files}'\n";
+
+/// Checks every part but the statement, which needs LaTeX. It starts `python3` hundreds of times, so any shim is skipped.
+const VERIFYPROBLEM: &str = r#"PATH=$(dirname "$(python3 -c 'import sys; print(sys.executable)')"):$PATH
+unzip -q package.zip -d unzipped && verifyproblem unzipped -t 10 -p config validators graders data submissions"#;
+
+/// Exports a problem to `package.zip`, in which problemtools must find no error.
+fn export(sandbox: &Sandbox, name: &str) {
+    sandbox.judge(&format!("export {name} -o package.zip")).exits(0);
+    if has("verifyproblem") && has("unzip") {
+        sandbox.write(".config/problemtools/languages.yaml", ANY_JAVA);
+        Ran::of(sandbox.shell(VERIFYPROBLEM).env("XDG_CONFIG_HOME", sandbox.path(".config")))
+            .says(" 0 errors");
+    }
+}
+
 /// Exports `sum`, and has both tools verify the package.
 fn export_and_verify(sandbox: &Sandbox) -> Ran {
     sandbox.judge("verify sum").exits(0);
-    sandbox.judge("export sum -o package.zip").exits(0);
-    if has("verifyproblem") && has("unzip") {
-        // Its check of the statement needs LaTeX.
-        let script = "unzip -q package.zip -d sum && verifyproblem sum -t 2 -p config validators graders data submissions";
-        Ran::of(&mut sandbox.shell(script)).says(" 0 errors");
-    }
+    export(sandbox, "sum");
     let ran = sandbox.judge("verify ./package.zip");
     ran.exits(0);
     ran
+}
+
+/// Each solution that the package holds is accepted there, on as many cases as the problem has.
+fn export_own_problem(name: &str, solutions: usize) {
+    if !has("python3") || !has("g++") || !has("javac") {
+        return;
+    }
+    let sandbox = Sandbox::of_project();
+    export(&sandbox, name);
+    let files = judge::support::files::tree(&sandbox.path(&format!("cases/{name}"))).unwrap();
+    let cases = files.iter().filter(|(name, _)| name.ends_with(".in")).count();
+    let json = sandbox.judge("verify ./package.zip --time-limit 10s --json").exits(0).json();
+    let results = json["results"].as_array().unwrap();
+    assert_eq!(results.len(), solutions, "{json}");
+    for result in results {
+        assert_eq!(result["verdict"], "AC");
+        assert_eq!(result["cases"].as_array().unwrap().len(), cases);
+    }
+}
+
+#[test]
+fn constellation_is_exported() {
+    export_own_problem("constellation", 2);
+}
+
+#[test]
+fn crossword_puzzle_is_exported() {
+    export_own_problem("crossword-puzzle", 2);
+}
+
+#[test]
+fn word_ladder_is_exported() {
+    export_own_problem("word-ladder", 2);
+}
+
+#[test]
+fn word_search_is_exported() {
+    export_own_problem("word-search", 2);
+}
+
+/// Runs the package's validators on each `(text, is_accepted)`, as the one case's output and then as an input.
+fn try_validators(settings: &str, case: [&str; 2], outputs: &[(&str, bool)], inputs: &[(&str, bool)]) {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/p/problem.toml", settings).case("p/1", case[0], case[1]);
+    sandbox.write("solutions/p.c", SUM_C).judge("export p -o p.zip").exits(0);
+    Ran::of(&mut sandbox.shell("unzip -q p.zip -d p")).exits(0);
+    let check = "p/output_validators/check/run p/data/secret/1.in p/data/secret/1.ans .";
+    for (command, texts) in [(check, outputs), ("p/input_validators/signature/run", inputs)] {
+        for (text, is_accepted) in texts {
+            let ran = Ran::of(&mut sandbox.write("text", text).shell(&format!("{command} <text")));
+            assert_eq!(ran.code, if *is_accepted { 42 } else { 43 }, "{text:?} {}", ran.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_functions_results_are_compared_as_values_and_its_inputs_are_strict() {
+    if !has("python3") || !has("unzip") {
+        return;
+    }
+    try_validators(
+        "signature = 'double[][] f(int[] a, TreeNode t)'\nresult-order = 'any'",
+        ["a = [1,2], t = [1,null,2]", "[[1.0,2.0],[1.000001,0.5]]"],
+        &[
+            ("2 2 1 0.5 2 1.000002 2e0", true),
+            ("2 2 0.5 1 2 1 2", false),
+            ("2 2 1 .5 2 1 nan", false),
+            ("", false),
+        ],
+        &[
+            ("0\n\n3\n1 null 2\n", true),
+            ("1\n1 \n0\n\n", false),
+            ("1\n2147483648\n0\n\n", false),
+            ("0\n\n0\n\n\n", false),
+        ],
+    );
+    try_validators(
+        "signature = ['Box(NestedInteger n)', 'Set<String> words(char c)']",
+        [r#"["Box","words"] [[[1,[]]],["a"]]"#, r#"[null,["a\nb","c "]]"#],
+        &[("null\n2\nc \na␛nb\n", true), ("null\n2\nc\na␛nb\n", false), ("null\n2\nc \na␛nb\nd\n", false)],
+        &[("2\nBox\n[1,[]]\nwords\né\n", true), ("1\nBox\n[1,]\n", false), ("1\nwords\na\n", false)],
+    );
+}
+
+#[test]
+fn a_blank_is_never_dropped_from_a_functions_string() {
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    sandbox.write("cases/sum/problem.toml", "signature = 'int f(String s)'").case("sum/1", "\"ab \"", "3");
+    sandbox.write("cases/sum/input.spec", "s[1..5] = \"a-z\"\n");
+    sandbox.judge("export sum -o sum.zip").exits(2).says("a blank that its spec does not allow");
 }
 
 #[test]

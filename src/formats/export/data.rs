@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Package, Parts, plain_name};
-use crate::model::{Aggregate, Case, Group, Member, Problem, Scoring};
+use crate::function::Function;
+use crate::model::{Aggregate, Case, Data, Group, Member, Problem, Scoring};
 use crate::support::content::Content;
 
 impl Package {
@@ -103,10 +104,16 @@ impl Package {
             case.name
         );
         let path = format!("data/{folder}/{}", plain_name(name));
-        self.add(&format!("{path}.in"), (parts.strict_input)(case)?)?;
-        let answer =
-            case.expected.as_ref().map(|answer| Content::of_case(answer, problem.rules.text).read_all());
-        self.add(&format!("{path}.ans"), answer.transpose()?.unwrap_or_default())
+        let read = |data| Content::of_case(data, problem.rules.text).read_all();
+        let input = read(&case.input)?;
+        let answer = case.expected.as_ref().map(read).transpose()?;
+        let strict = match &self.function {
+            Some(function) => in_plain_form(function, case, &input, answer, parts),
+            None => (parts.strict_input)(case, &input).map(|strict| (strict.unwrap_or(input), answer)),
+        };
+        let (input, answer) = strict.with_context(|| format!("cannot export the case {}", case.name))?;
+        self.add(&format!("{path}.in"), input)?;
+        self.add(&format!("{path}.ans"), answer.unwrap_or_default())
     }
 
     /// In MiB. The format's default is 8, and problemtools wants room for twice the largest answer.
@@ -117,6 +124,34 @@ impl Package {
         }
         Ok(limit)
     }
+}
+
+/// A function-style case's input and answer.
+fn in_plain_form(
+    function: &Function,
+    case: &Case,
+    input: &[u8],
+    answer: Option<Vec<u8>>,
+    parts: &Parts,
+) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    let plain = function.plain_input(input, "its input")?;
+    let answer = match (answer, &case.expected) {
+        // A generated answer is plain already, even if it looks like a literal.
+        (Some(text), Some(Data::File(_))) => {
+            Some(function.plain_expected(&plain, &text, "its answer")?.bytes)
+        }
+        (answer, _) => answer,
+    };
+    let answer = answer.map(|answer| function.strict_expected(&plain, &answer)).transpose()?;
+
+    let tidy = function.strict_input(&plain.bytes)?;
+    // A spec may limit a double's decimals, so there each keeps the spelling that it has.
+    let Some(strict) = (parts.strict_input)(case, &plain.bytes)? else { return Ok((tidy, answer)) };
+    ensure!(
+        function.strict_input(&strict)? == tidy,
+        "one of its strings has a blank that its spec does not allow"
+    );
+    Ok((strict, answer))
 }
 
 /// With those of the groups that it includes, which come before it in `all`.

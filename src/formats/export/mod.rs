@@ -1,7 +1,8 @@
 //! Writes a problem as a package in Kattis's legacy format, which DOMjudge and problemtools read.
 
 mod data;
-mod programs;
+mod submissions;
+mod validators;
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Write};
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use zip::write::SimpleFileOptions;
 
+use crate::function::Function;
 use crate::model::{Case, Interface, NamedFiles, Origin, Problem, Source};
 use crate::support::files::{self, shown};
 use crate::support::text;
@@ -24,9 +26,23 @@ pub enum Target {
 pub struct Parts<'a> {
     /// Each spec as a tree, with its group. The problem's own has an empty name there.
     pub specs_json: String,
-    pub strict_input: &'a dyn Fn(&Case) -> Result<Vec<u8>>,
+    /// Rewrites a case's input with no blank or line more than its spec describes, if it has a spec.
+    pub strict_input: &'a StrictInput<'a>,
+    /// The kind of function driver that a solution's language has.
+    pub driver_of: &'a dyn Fn(&Source) -> Option<String>,
     /// The files that each program is built from.
     pub files_of: &'a dyn Fn(&Source) -> Result<Vec<PathBuf>>,
+}
+
+type StrictInput<'a> = dyn Fn(&Case, &[u8]) -> Result<Option<Vec<u8>>> + 'a;
+
+impl Parts<'_> {
+    /// The files that a program needs besides its own.
+    fn other_files(&self, source: &Source) -> Result<Vec<PathBuf>> {
+        let mut paths = (self.files_of)(source)?;
+        paths.retain(|path| files::name(path) != files::name(&source.path) && path.is_file());
+        Ok(paths)
+    }
 }
 
 pub struct Exported {
@@ -41,6 +57,8 @@ struct Package {
     /// The lines of `problem.yaml`.
     keys: BTreeMap<&'static str, String>,
     notes: Vec<String>,
+    /// A function-style problem becomes one of stdin and stdout, in the plain form.
+    function: Option<Function>,
 }
 
 /// Names the first thing about a problem that a package cannot hold.
@@ -48,7 +66,6 @@ pub fn ensure_exportable(problem: &Problem, target: Target) -> Result<()> {
     let rules = &problem.rules;
     ensure!(problem.origin == Origin::Folder, "only a folder of cases can be exported");
     let lacked = match &rules.interface {
-        Interface::Function { .. } => "a `signature`",
         Interface::MultiPass { .. } | Interface::RunTwice { .. } => "`passes`",
         Interface::Communication { .. } => "a manager",
         _ if *rules.named_files() != NamedFiles::default() => "an `input-file` or `output-file`",
@@ -68,7 +85,9 @@ pub fn ensure_exportable(problem: &Problem, target: Target) -> Result<()> {
 
 pub fn export(problem: &Problem, target: Target, parts: &Parts) -> Result<Exported> {
     let zip = zip::ZipWriter::new(Cursor::default());
-    let mut package = Package { zip, names: HashSet::new(), keys: BTreeMap::new(), notes: Vec::new() };
+    let function = problem.rules.signature().map(Function::new).transpose()?;
+    let mut package =
+        Package { zip, names: HashSet::new(), keys: BTreeMap::new(), notes: Vec::new(), function };
     package.add_cases(problem, parts)?;
     package.add_input_validators(problem, parts)?;
     package.add_output_validator(problem, parts)?;

@@ -16,6 +16,7 @@ pub const LANGUAGE: DriverLanguage = DriverLanguage {
     allows_snake_case: false,
     supports: |_| true,
     driver,
+    whole_program,
     starter,
 };
 
@@ -74,6 +75,12 @@ fn driver(class: &Class) -> Driver {
         entry: entry.into(),
         user_file: user_file.into(),
     }
+}
+
+/// The entry has the user's text in it already.
+fn whole_program(mut driver: Driver) -> Vec<(String, String)> {
+    driver.files.retain(|(name, _)| *name == driver.entry);
+    driver.with_entry_named("main.cpp")
 }
 
 fn node_class(kind: NodeKind) -> String {

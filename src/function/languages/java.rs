@@ -19,6 +19,7 @@ pub const LANGUAGE: DriverLanguage = DriverLanguage {
     allows_snake_case: false,
     supports: |_| true,
     driver,
+    whole_program,
     starter,
 };
 
@@ -69,6 +70,13 @@ fn driver(class: &Class) -> Driver {
         supply("Pair", include_str!("../drivers/java/Pair.java"));
     }
     Driver { files, entry: entry.into(), user_file }
+}
+
+fn whole_program(mut driver: Driver) -> Vec<(String, String)> {
+    for (_, text) in driver.files.iter_mut().filter(|(name, _)| *name == driver.entry) {
+        *text = text.replacen("JudgeDriver", "Main", 1);
+    }
+    driver.with_entry_named("Main.java")
 }
 
 fn node_class(kind: NodeKind) -> String {

@@ -35,6 +35,8 @@ struct DriverLanguage {
     /// Whether the site offers such a problem in this language.
     supports: fn(&Function) -> bool,
     driver: fn(&Class) -> Driver,
+    /// A driver's files, named so that another judge finds where the program starts.
+    whole_program: fn(Driver) -> Vec<(String, String)>,
     starter: fn(&Function) -> String,
 }
 
@@ -99,6 +101,19 @@ impl Function {
         Ok(Some((language.driver)(&Class { function: self, code: &code, name, methods })))
     }
 
+    /// The name and text of each file of a stdin/stdout program that calls the class, or `None` as for `driver`.
+    pub fn whole_program(&self, language_name: &str, source: &str) -> Result<Option<Vec<(String, String)>>> {
+        let (Some(language), Some(driver)) = (language(language_name), self.driver(language_name, source)?)
+        else {
+            return Ok(None);
+        };
+        ensure!(
+            language_name != "java" || !Code::new(source, language.syntax).defines("Main"),
+            "it has a class `Main`, and its driver needs that name"
+        );
+        Ok(Some((language.whole_program)(driver)))
+    }
+
     /// A class that compiles and has yet to be filled in, or `None` for a language with no driver.
     pub fn starter(&self, language_name: &str) -> Option<String> {
         let language = language(language_name).filter(|language| (language.supports)(self))?;
@@ -145,6 +160,15 @@ fn language(name: &str) -> Option<&'static DriverLanguage> {
         "java" => Some(&java::LANGUAGE),
         "python" | "pypy" => Some(&python::LANGUAGE),
         _ => None,
+    }
+}
+
+impl Driver {
+    fn with_entry_named(mut self, entry: &str) -> Vec<(String, String)> {
+        for (name, _) in self.files.iter_mut().filter(|(name, _)| *name == self.entry) {
+            *name = entry.to_owned();
+        }
+        self.files
     }
 }
 

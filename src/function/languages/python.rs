@@ -16,6 +16,7 @@ pub const LANGUAGE: DriverLanguage = DriverLanguage {
     allows_snake_case: true,
     supports: |_| true,
     driver,
+    whole_program: |driver| driver.with_entry_named("__main__.py"),
     starter,
 };
 

@@ -19,6 +19,7 @@ pub const LANGUAGE: DriverLanguage = DriverLanguage {
     allows_snake_case: true,
     supports,
     driver,
+    whole_program: |driver| driver.with_entry_named("main.rs"),
     starter,
 };
 

@@ -522,6 +522,14 @@ def run_round_trip(
     write(decode.result[0], call(codec, decode, [encoded], []), out)
 
 
+def allow_recursion(depth: int) -> None:
+    """PyPy reserves the room at once, which a judge that limits address space may refuse."""
+    try:
+        sys.setrecursionlimit(depth)
+    except MemoryError:
+        allow_recursion(depth // 2)
+
+
 def main(
     file: str,
     class_name: str,
@@ -537,7 +545,7 @@ def main(
     results = sys.stdout
     sys.stdout = sys.stderr
     sys.excepthook = report
-    sys.setrecursionlimit(400_000)
+    allow_recursion(400_000)
     solution = load(file, node, imports)
     out: list[str] = []
     if routine == "Design":

@@ -1,12 +1,9 @@
-//! The validators and submissions of an exported package.
+//! The input and output validators of an exported package.
 
 use anyhow::{Result, bail, ensure};
 
 use super::{Package, Parts, plain_name};
-use crate::model::{
-    Check, Comparison, FAILURES, Interface, Layout, Problem, Protocol, Referee, ScoreRule, Solution, Source,
-    Verdict,
-};
+use crate::model::{Check, Comparison, Interface, Layout, Problem, Protocol, Referee, Source};
 use crate::support::files::{self, shown};
 
 const SCRIPT: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
@@ -19,7 +16,11 @@ impl Package {
         let folder = "input_validators/spec";
         self.add(&format!("{folder}/validate_input.py"), include_str!("validate_input.py"))?;
         self.add(&format!("{folder}/specs.json"), &parts.specs_json)?;
-        self.add_scripts(folder, "", "exec python3 \"$here/validate_input.py\" \"$@\"\n")?;
+        self.add_scripts(folder, "", "exec python3 -S \"$here/validate_input.py\" \"$@\"\n")?;
+        // A spec says all that a signature does.
+        if problem.authoring.spec.is_none() {
+            self.add_plain_form("input_validators/signature", "input")?;
+        }
         for (number, validator) in (1..).zip(&problem.authoring.validators) {
             let folder = format!("input_validators/own{number}");
             let mut build = String::new();
@@ -41,7 +42,12 @@ impl Package {
             Interface::Batch { check: Check::Compare(comparison), .. } => {
                 return self.add_comparison(*comparison);
             }
-            Interface::Batch { check: Check::Program(checker), .. } => (None, Some(checker)),
+            Interface::Function { check: Check::Compare(_), .. } => {
+                self.keys.insert("validation", "custom".to_owned());
+                return self.add_plain_form(OUTPUT_VALIDATOR, "output \"$@\"");
+            }
+            Interface::Batch { check: Check::Program(checker), .. }
+            | Interface::Function { check: Check::Program(checker), .. } => (None, Some(checker)),
             Interface::Interactive { interactor, checker } => (Some(interactor), checker.as_ref()),
             _ => bail!("this kind of problem cannot be exported"),
         };
@@ -89,9 +95,17 @@ impl Package {
         self.keys.insert("validation", "custom".to_owned());
         self.add(&format!("{OUTPUT_VALIDATOR}/compare_output.py"), include_str!("compare_output.py"))?;
         let run = format!(
-            "exec python3 \"$here/compare_output.py\" \"$1\" \"$2\" \"$3\" {layout} {case} {tolerance}\n"
+            "exec python3 -S \"$here/compare_output.py\" \"$1\" \"$2\" \"$3\" {layout} {case} {tolerance}\n"
         );
         self.add_scripts(OUTPUT_VALIDATOR, "", &run)
+    }
+
+    /// Adds the program that reads a function-style case's values, if the problem has a signature.
+    fn add_plain_form(&mut self, folder: &str, args: &str) -> Result<()> {
+        let Some(function) = &self.function else { return Ok(()) };
+        self.add(&format!("{folder}/signature.json"), function.description())?;
+        self.add(&format!("{folder}/plain_form.py"), include_str!("plain_form.py"))?;
+        self.add_scripts(folder, "", &format!("exec python3 -S \"$here/plain_form.py\" {args}\n"))
     }
 
     /// Adds a program's files and its line of `build`, and returns the command that runs it.
@@ -116,7 +130,7 @@ impl Package {
             ),
         };
         self.add(&format!("{folder}/{main}"), files::read(&source.path)?)?;
-        for path in other_files(source, parts)? {
+        for path in parts.other_files(source)? {
             self.add(&format!("{folder}/{name}/{}", files::name(&path)), files::read(&path)?)?;
         }
         let Some(compiler) = compiler else { return Ok(format!("python3 \"$here/{main}\"")) };
@@ -129,55 +143,5 @@ impl Package {
     fn add_scripts(&mut self, folder: &str, build: &str, run: &str) -> Result<()> {
         self.add(&format!("{folder}/build"), format!("{SCRIPT}set -e\ncd \"$here\"\n{build}"))?;
         self.add(&format!("{folder}/run"), format!("{SCRIPT}{run}"))
-    }
-
-    pub(super) fn add_submissions(&mut self, problem: &Problem, parts: &Parts) -> Result<()> {
-        for solution in &problem.solutions {
-            let path = &solution.source.path;
-            let reason = match label(problem, solution) {
-                None if problem.scoring.is_some() => "give it a score above 0 under [expect]",
-                None => "give it one verdict under [expect]",
-                Some(_) if !other_files(&solution.source, parts)?.is_empty() => {
-                    "it needs other files, so bundle it first"
-                }
-                Some(label) => {
-                    self.add(
-                        &format!("submissions/{label}/{}", plain_name(&files::name(path))),
-                        files::read(path)?,
-                    )?;
-                    continue;
-                }
-            };
-            self.notes.push(format!("{} was left out: {reason}", shown(path)));
-        }
-        Ok(())
-    }
-}
-
-fn other_files(source: &Source, parts: &Parts) -> Result<Vec<std::path::PathBuf>> {
-    let mut paths = (parts.files_of)(source)?;
-    paths.retain(|path| files::name(path) != files::name(&source.path) && path.is_file());
-    Ok(paths)
-}
-
-/// The folder whose meaning is what is expected of the solution.
-fn label(problem: &Problem, solution: &Solution) -> Option<&'static str> {
-    let rule = solution.expectation.rules.first()?;
-    if let Some(ScoreRule::Within(score)) = &rule.score {
-        let is_full = Some(*score.start()) == problem.scoring.as_ref()?.best;
-        return match *score.start() {
-            _ if is_full => Some("accepted"),
-            0.0 => None,
-            _ => Some("partially_accepted"),
-        };
-    }
-    match rule.required[..] {
-        _ if rule.forbidden == FAILURES => Some("accepted"),
-        // There, a solution that passes any group counts as accepted.
-        _ if problem.scoring.is_some() => None,
-        [Verdict::Wa | Verdict::Pe] | [Verdict::Wa, Verdict::Pe] => Some("wrong_answer"),
-        [Verdict::Tle] => Some("time_limit_exceeded"),
-        [Verdict::Re | Verdict::Mle] => Some("run_time_error"),
-        _ => None,
     }
 }
