@@ -14,7 +14,6 @@ use super::compile::{BuildError, Mode, Purpose};
 use super::{Judge, Worker};
 use crate::model::{Case, Ending, InputRecipe, Limits, Maker, Problem, Rules, Source};
 use crate::sandbox::{Call, Execution, Program, Start};
-use crate::spec::Spec;
 use crate::support::cache::{self, CachedFolder};
 use crate::support::content::Content;
 use crate::support::fingerprint::Fingerprint;
@@ -25,9 +24,6 @@ const GENERATOR_LIMITS: Limits =
 /// The solution that gives the answers is not on trial, so it gets this many times the limit, and at least so long.
 const SLACK: u32 = 5;
 const LEAST_TIME: Duration = Duration::from_secs(10);
-/// The run of a stress test that reaches a spec's bounds, and the first of those that are not all tiny.
-const RUN_AT_THE_BOUNDS: u64 = 250;
-const FIRST_MIXED_RUN: u64 = 48;
 /// The file in a cached folder, and the answer that a generator wrote with it.
 const FILE: &str = "data";
 const OWN_ANSWER: &str = "answer";
@@ -172,7 +168,7 @@ impl Worker<'_> {
     }
 
     /// Returns the digest of the input, which it writes if there is a path.
-    fn write_input(&mut self, recipe: &InputRecipe, path: Option<&Path>) -> Result<String> {
+    pub fn write_input(&mut self, recipe: &InputRecipe, path: Option<&Path>) -> Result<String> {
         let target: Box<dyn Write> = match path {
             Some(path) => Box::new(File::create(path)?),
             None => Box::new(std::io::sink()),
@@ -193,9 +189,8 @@ impl Worker<'_> {
             Maker::Copy(path) => {
                 File::open(path).with_context(|| format!("cannot read {}", files::shown(path)))?
             }
-            Maker::Spec { name, text, index } => {
-                let run = if index % 2 == 0 { RUN_AT_THE_BOUNDS } else { FIRST_MIXED_RUN + index };
-                let input = Spec::parse(name, text)?.generate(*index, run)?;
+            Maker::Spec { name, text, place } => {
+                let input = self.judge.mixes.input(name, text, *place)?;
                 return write_all(&[header, Content::Bytes(input.as_bytes()), footer], target);
             }
         };

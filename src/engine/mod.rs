@@ -31,6 +31,7 @@ pub use self::schedule::{Job, Unavailable};
 use crate::model::{Case, Data, Ending, Event, Events, Problem, Rules, Source};
 use crate::os;
 use crate::sandbox::{Call, Cancel, Execution, Executor, Program, Start};
+use crate::spec::Mixes;
 use crate::support::content::Content;
 use crate::support::fingerprint::Fingerprint;
 use crate::support::{files, lock};
@@ -47,6 +48,7 @@ pub struct Judge {
     /// Whether a solution's stderr is told as it comes.
     pub tells_stderr: bool,
     tools: Mutex<HashMap<Source, Arc<OnceLock<BuiltTool>>>>,
+    mixes: Mixes,
     tidied: Once,
 }
 
@@ -71,6 +73,7 @@ impl Judge {
             cancel: Arc::default(),
             tells_stderr: false,
             tools: Mutex::default(),
+            mixes: Mixes::default(),
             tidied: Once::new(),
         }
     }

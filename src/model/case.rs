@@ -51,8 +51,13 @@ impl Case {
     }
 
     pub fn is_in(&self, folder: &str) -> bool {
-        self.name.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+        self.name != folder && is_at_or_in(&self.name, folder)
     }
+}
+
+/// Whether the name of a case or a folder is `folder`, or that of something in it.
+pub fn is_at_or_in(name: &str, folder: &str) -> bool {
+    name.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 impl Data {

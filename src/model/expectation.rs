@@ -145,10 +145,7 @@ impl Rule {
     }
 
     pub fn covers(&self, case: &str) -> bool {
-        let holds = |name: &String| {
-            case.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        self.scope.as_ref().is_none_or(|scope| scope.iter().any(holds))
+        self.scope.as_ref().is_none_or(|scope| scope.iter().any(|name| super::is_at_or_in(case, name)))
     }
 
     fn forbidden_case(&self, results: &[CaseResult]) -> Option<Miss> {

@@ -57,8 +57,8 @@ pub enum Maker {
     },
     /// A file that somebody wrote.
     Copy(#[serde(serialize_with = "super::case::as_file")] PathBuf),
-    /// One of the inputs that the text of a spec allows. Messages call the spec `name`.
-    Spec { name: String, text: String, index: u64 },
+    /// The input at this place, from 0, in the mix that the text of a spec gives. Messages call the spec `name`.
+    Spec { name: String, text: String, place: usize },
 }
 
 /// A program that prints the list of cases. Once that is saved, the problem must be read again.

@@ -63,6 +63,14 @@ pub struct Authoring {
     pub examples: Vec<Example>,
 }
 
+impl Authoring {
+    /// The spec of the innermost folder that has one, from this folder outwards.
+    pub fn group_spec(&self, folder: &str) -> Option<&GroupSpec> {
+        let holding = self.group_specs.iter().filter(|spec| super::is_at_or_in(folder, &spec.folder));
+        holding.max_by_key(|spec| spec.folder.len())
+    }
+}
+
 /// The spec for one folder of cases.
 #[derive(Clone, Debug)]
 pub struct GroupSpec {

@@ -25,7 +25,12 @@ impl Spec {
         let mut values = Values::new(self.fields.iter().map(|field| field.span).collect());
         each_value(&mut parts, &mut |field, &mut value| {
             for bound in &bounds[field] {
-                if self.fields[field].ranges[bound.range][bound.end].span(&values) == Span::only(value) {
+                let written = self.fields[field].ranges[bound.range][bound.end].span(&values);
+                let end = match self.fields[field].required {
+                    Some(required) => written.known().map(|end| end.clamp(required.low, required.high)),
+                    None => written.known(),
+                };
+                if end == Some(value) {
                     reached.insert(*bound);
                 }
             }
@@ -43,7 +48,12 @@ impl Spec {
         let field = &self.fields[bound.field];
         let end = ["lower", "upper"][bound.end];
         let range = field.text.split('|').nth(bound.range).unwrap_or(&field.text);
-        format!("the {end} bound of {} ({})", field.name, range.trim())
+        let mut range = range.trim().to_owned();
+        if let Some(required) = field.required {
+            let [low, high] = [required.low, required.high].map(|end| field.format.show(end));
+            range += &format!(", here within {low}..{high}");
+        }
+        format!("the {end} bound of {} ({range})", field.name)
     }
 
     /// Leaves out those that rest on a number which the input does not show.

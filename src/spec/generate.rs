@@ -15,7 +15,7 @@ use super::{Spec, explain};
 const SIZES: [i128; 5] = [4, 8, 30, 150, 2000];
 /// No input is made with more numbers and characters than this.
 pub const MOST_VALUES: i128 = 26_000_000;
-const MOST_VALUES_IN_STRESS: i128 = 2_000_000;
+pub(super) const MOST_VALUES_IN_STRESS: i128 = 2_000_000;
 const ATTEMPTS: u32 = 400;
 const ATTEMPTS_AT_A_SIZE: u32 = 8;
 /// The most that a count is in an example, and how often one is made again for being like an earlier one.
@@ -128,12 +128,27 @@ impl Spec {
         Ok(input)
     }
 
+    /// The input with the lowest counts and values, or a short one where the rules forbid that.
+    pub(super) fn least(&self) -> Result<String> {
+        let random = &mut Random::new(0, 0);
+        let target = Target {
+            size: 1,
+            magnitude: Magnitude::Full,
+            shape: Some(Shape::Least),
+            most_values: MOST_VALUES,
+        };
+        match (0..ATTEMPTS_AT_A_SIZE).find_map(|attempt| self.attempt(target, random, attempt).ok()) {
+            Some(least) => Ok(least.text),
+            None => Ok(self.unshaped(1, Magnitude::Small, random)?.text),
+        }
+    }
+
     fn has_tests(&self) -> bool {
         self.fields.iter().any(|field| field.role == Role::Tests)
     }
 
     /// Lowers the size until the rules can be met, as `n*m <= 10^6` demands, then closes in on the greatest.
-    fn shaped(
+    pub(super) fn shaped(
         &self,
         shape: Shape,
         mut size: i128,
@@ -178,7 +193,12 @@ impl Spec {
     }
 
     /// Writes inputs until one meets every rule, straying further from the size and magnitude each time.
-    fn unshaped(&self, size: i128, magnitude: Magnitude, random: &mut Random) -> Result<Generated> {
+    pub(super) fn unshaped(
+        &self,
+        size: i128,
+        magnitude: Magnitude,
+        random: &mut Random,
+    ) -> Result<Generated> {
         let mut target = Target { size, magnitude, shape: None, most_values: 10 * size + 1000 };
         let mut attempt = 0;
         loop {

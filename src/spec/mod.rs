@@ -16,6 +16,7 @@ mod generate;
 mod graph;
 mod guess;
 mod history;
+mod mix;
 mod packed;
 mod parse;
 mod parts;
@@ -23,6 +24,7 @@ mod pattern;
 mod points;
 mod random;
 mod read;
+mod required;
 mod sampler;
 mod shrink;
 mod syntax;
@@ -37,6 +39,7 @@ use anyhow::{Result, anyhow, ensure};
 use crate::support::{files, text};
 pub use bounds::Bound;
 pub use generate::{Generated, Tier};
+pub use mix::Mixes;
 pub use random::Random;
 pub use sampler::Shape;
 pub use shrink::Oracle;
@@ -63,7 +66,8 @@ impl Spec {
     /// A mistake is reported at its line and column of the file called `name`.
     pub fn parse(name: &str, source: &str) -> Result<Self> {
         ensure!(source.len() <= MOST_SOURCE_BYTES, "{name} is larger than the limit of 64 KiB for a spec");
-        let (body, fields) = parse::parse(source).map_err(|error| explain(name, source, &error))?;
+        let (body, mut fields) = parse::parse(source).map_err(|error| explain(name, source, &error))?;
+        required::narrow(&body, &mut fields);
         Ok(Self { name: name.to_owned(), source: source.to_owned(), body, fields })
     }
 

@@ -39,6 +39,8 @@ pub enum Shape {
     Descending,
     TwoValues,
     ManyTests,
+    /// Every count and value as low as it goes. Unlike the others, it makes no large input.
+    Least,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,6 +103,7 @@ impl Shape {
             Self::Descending => "descending",
             Self::TwoValues => "two values",
             Self::ManyTests => "many tests",
+            Self::Least => "least",
         }
     }
 
@@ -109,6 +112,7 @@ impl Shape {
             Self::Random | Self::ManyTests => Style::Uniform,
             Self::Equal if field.role == Role::Start => Style::Least,
             Self::Equal => Style::Greatest,
+            Self::Least => Style::Least,
             Self::Ascending => Style::Ascending,
             Self::Descending => Style::Descending,
             Self::TwoValues => Style::TwoValues,
@@ -235,6 +239,9 @@ impl Sampler {
             capped = capped.min(domain.top() - 1);
         }
         match self.target.shape {
+            Some(Shape::Least) => {
+                self.random.between(0, i128::from(self.attempt + self.retries).min(domain.top()))
+            }
             Some(shape) if (shape == Shape::ManyTests) != (field.role == Role::Tests) => domain.rank(1),
             Some(_) if self.attempt == 0 && self.retries.is_multiple_of(2) => capped.max(0),
             Some(_) => (capped - self.random.between(0, 1)).max(0),

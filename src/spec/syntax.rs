@@ -45,6 +45,9 @@ pub struct Field {
     pub ranges: Vec<[Expr; 2]>,
     /// Holds every value that it can ever have.
     pub span: Span,
+    /// The part of `span` that the conditions in its block leave, if they rule out an end of it.
+    #[serde(skip)]
+    pub required: Option<Span>,
     pub format: Format,
     /// The number of digits, where zeros pad a number to it.
     pub width: Option<usize>,

@@ -129,6 +129,9 @@ impl<'s> Writer<'s> {
             return proposal;
         }
         let mut domain = Domain::new(field.spans(&self.history.values))?;
+        if let Some(required) = field.required {
+            domain = domain.within(required)?;
+        }
         if field.has_column() {
             domain = self.after_column(id, field, domain)?;
         }

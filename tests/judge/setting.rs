@@ -1,6 +1,6 @@
 //! Subtasks, and what `verify` asks of a problem's own validators and checker.
 
-use crate::support::{Sandbox, has};
+use crate::support::{Sandbox, c_main, has};
 
 const ECHO: &str = "print(input())\n";
 
@@ -57,6 +57,21 @@ fn a_group_can_be_given_its_first_case() {
     sandbox.judge("verify").exits(2).says("`huge` has points");
     sandbox.write("1.txt", "7\n").judge("add p 1.txt 1.txt --name huge/1").exits(0);
     assert_eq!(sandbox.read("cases/p/huge/1.out"), "7\n");
+}
+
+#[test]
+fn a_spec_gives_each_group_its_own_extremes_and_no_repeats() {
+    let sandbox = Sandbox::new();
+    sandbox.write("solutions/p.c", c_main("puts(\"ok\");")).write("cases/p/input.spec", "n = 1..10^9\n");
+    sandbox.write("cases/p/small/input.spec", "require n <= 9\n");
+    sandbox.write("cases/p/problem.toml", "[tests]\nsmall = ['spec 4', 'spec 5']\nlarge = ['spec 2']\n");
+    sandbox.judge("generate p -o made").exits(0);
+    let input = |name: String| sandbox.read(&format!("made/{name}.in"));
+    let mut small: Vec<_> = (1..=9).map(|number| input(format!("small/spec-{number}"))).collect();
+    assert_eq!(small[..2], ["9\n", "1\n"]);
+    small.sort();
+    assert_eq!(small.concat(), "1\n2\n3\n4\n5\n6\n7\n8\n9\n");
+    assert_eq!([1, 2].map(|number| input(format!("large/spec-{number}"))), ["1000000000\n", "1\n"]);
 }
 
 fn kattis() -> Sandbox {

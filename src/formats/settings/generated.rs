@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Settings;
-use crate::model::{Case, Data, GroupSpec, MOST_CASES, Maker, Problem, Recipe, Role, Source};
+use crate::model::{Case, Data, MOST_CASES, Maker, Problem, Recipe, Role, Source};
 use crate::support::files::{self, shown};
 use crate::support::text;
 
@@ -62,7 +62,7 @@ impl Settings {
         problem: &Problem,
         folder: &str,
         line: &str,
-        from_spec: u64,
+        from_spec: usize,
     ) -> Result<(String, Vec<Maker>)> {
         let words = shlex::split(line).with_context(|| format!("a quote in `{line}` is not closed"))?;
         match &words[..] {
@@ -71,7 +71,7 @@ impl Settings {
                 let count =
                     count.with_context(|| format!("`spec` needs a count from 1 to {MOST_FROM_SPEC}"))?;
                 let (name, text) = spec_of(problem, folder)?;
-                let maker = |index| Maker::Spec { name: name.clone(), text: text.clone(), index };
+                let maker = |place| Maker::Spec { name: name.clone(), text: text.clone(), place };
                 Ok((spec.clone(), (from_spec..from_spec + count).map(maker).collect()))
             }
             [file, args @ ..] if file != "spec" => {
@@ -88,13 +88,11 @@ impl Settings {
     }
 }
 
-const MOST_FROM_SPEC: u64 = 1000;
+const MOST_FROM_SPEC: usize = 1000;
 
 /// The name and the text of the spec that is nearest to a folder.
 fn spec_of(problem: &Problem, folder: &str) -> Result<(String, String)> {
-    let holds = |spec: &&GroupSpec| format!("{folder}/").starts_with(&format!("{}/", spec.folder));
-    if let Some(own) = problem.authoring.group_specs.iter().filter(holds).max_by_key(|spec| spec.folder.len())
-    {
+    if let Some(own) = problem.authoring.group_spec(folder) {
         return Ok((shown(&own.path), own.text.clone()));
     }
     let path = problem

@@ -61,9 +61,7 @@ pub fn folder_of(case: &Case) -> &str {
 impl Group {
     fn new(problem: &Problem, name: &str, cases: Vec<usize>, largest: usize) -> Self {
         let neighbour = problem.cases[largest].clone();
-        let holds = |spec: &&GroupSpec| neighbour.name.starts_with(&format!("{}/", spec.folder));
-        let specs = problem.authoring.group_specs.iter().filter(holds);
-        let spec = specs.max_by_key(|spec| spec.folder.len()).cloned();
+        let spec = problem.authoring.group_spec(folder_of(&neighbour)).cloned();
         let is_own = |validator: &model::Validator| {
             let args = |case: &Case| validator.args.get(&case.name);
             let has_own_args =
