@@ -25,7 +25,7 @@ pub struct Args {
     /// Stop after this long [default: 30s, unless --runs is given]
     #[arg(short, long, value_name = "TIME")]
     time: Option<Time>,
-    /// Stop after this many inputs
+    /// Stop after this many attempts at a new input
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     runs: Option<u64>,
     /// Another seed gives other inputs

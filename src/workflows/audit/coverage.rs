@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::groups::folder_of;
 use super::inputs::Examiner;
-use super::{Auditor, Gap, Hole};
+use super::{Auditor, Deadline, Gap, Hole};
 use crate::engine;
 use crate::model::{Event, Finding, FindingKind};
 use crate::spec::{Bound, Spec};
@@ -32,16 +32,18 @@ pub fn duplicates(auditor: &Auditor) {
     }
 }
 
-pub fn bounds(auditor: &Auditor, examiners: &[Examiner]) -> Vec<Hole> {
+pub fn bounds(auditor: &Auditor, examiners: &[Examiner], deadline: Deadline) -> Vec<Hole> {
     auditor.judge.events.tell(Event::Status("looking for bounds that no case reaches"));
     let mut holes = Vec::new();
     for (index, examiner) in examiners.iter().enumerate() {
         if let Some(spec) = &examiner.own_spec {
             let place = format!(" of {}", folder_of(&examiner.group.neighbour));
-            holes.extend(unreached(auditor, examiner, index, spec, &examiner.group.cases, &place));
+            holes.extend(unreached(auditor, examiner, index, spec, &examiner.group.cases, &place, deadline));
         } else if index == auditor.widest_group() {
             match &examiner.spec {
-                Some(spec) => holes.extend(unreached(auditor, examiner, index, spec, &auditor.cases, "")),
+                Some(spec) => {
+                    holes.extend(unreached(auditor, examiner, index, spec, &auditor.cases, "", deadline))
+                }
                 None => auditor
                     .report(FindingKind::Unchecked, "bounds are checked only against a finished input.spec"),
             }
@@ -58,11 +60,20 @@ fn unreached(
     spec: &Arc<Spec>,
     cases: &[usize],
     place: &str,
+    deadline: Deadline,
 ) -> Vec<Hole> {
     let problem = auditor.problem;
+    let late = |holes| {
+        auditor.left_out(format!("there was no time to check all bounds{place}: raise --time"));
+        holes
+    };
     let mut missing: BTreeSet<Bound> = spec.bounds();
     for case in cases.iter().map(|&index| &problem.cases[index]) {
-        if let Ok(input) = engine::plain_input(&problem.rules, &case.input, &case.name) {
+        if missing.is_empty() {
+            break;
+        } else if auditor.is_over(deadline) {
+            return late(Vec::new());
+        } else if let Ok(input) = engine::plain_input(&problem.rules, &case.input, &case.name) {
             missing = &missing - &spec.bounds_reached(&input);
         }
     }
@@ -73,9 +84,11 @@ fn unreached(
     let worker = &mut auditor.judge.worker();
     let mut holes = Vec::new();
     while !missing.is_empty()
-        && !auditor.judge.is_cancelled()
         && let Some(input) = inputs.next()
     {
+        if auditor.is_over(deadline) {
+            return late(holes);
+        }
         let reached = &missing & &spec.bounds_reached(input.as_bytes());
         if reached.is_empty() {
             continue;

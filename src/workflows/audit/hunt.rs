@@ -1,7 +1,8 @@
 //! Runs the suspects on new inputs until each is caught, or time is up.
 //!
 //! The suspect that has had the least time goes next, so a slow one cannot starve the rest. All suspects of a group
-//! go through one list of inputs, and whichever gets to its end makes the next.
+//! go through one list of inputs, and whichever gets to its end makes the next. Turns grow longer, since a program
+//! starts warm only when it is run many times in a row.
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -21,6 +22,9 @@ const MOST_BYTES: usize = 256 << 20;
 const SMALL: usize = 10 << 10;
 /// After this many attempts in a row without a new valid input, there are taken to be no more.
 const MOST_MISSES: usize = 3000;
+/// A turn is as long as all of the suspect's earlier ones, within these bounds.
+const SHORTEST_TURN: Duration = Duration::from_millis(20);
+const LONGEST_TURN: Duration = Duration::from_secs(1);
 
 struct Hunt<'a> {
     prover: Prover<'a>,
@@ -38,6 +42,8 @@ struct Pool {
     bytes: usize,
     attempts: u64,
     misses: usize,
+    /// How many attempts other threads have yet to finish.
+    under_way: usize,
 }
 
 struct Pursuit<'a> {
@@ -75,12 +81,18 @@ pub fn hunt<'a>(
         }
     }
     auditor.judge.on_threads(usize::MAX, |worker| {
-        worker.expect_runs(usize::MAX);
         while !auditor.is_over(deadline)
             && let Some(mut pursuit) = hunt.next()
         {
             let started = Instant::now();
-            if hunt.step(worker, &mut pursuit) {
+            let turn =
+                Deadline::after(Some(pursuit.spent.clamp(SHORTEST_TURN, LONGEST_TURN).min(deadline.left())));
+            worker.expect_runs(usize::MAX);
+            let mut goes_on = hunt.step(worker, &mut pursuit);
+            while goes_on && !auditor.is_over(turn) {
+                goes_on = hunt.step(worker, &mut pursuit);
+            }
+            if goes_on {
                 pursuit.spent += started.elapsed();
                 lock(&hunt.waiting).push(pursuit);
             }
@@ -90,11 +102,15 @@ pub fn hunt<'a>(
     let inputs = hunt.pools.iter().map(|pool| lock(pool).probes.len()).sum();
     lock(&auditor.audit).inputs = inputs;
     let untried = lock(&hunt.waiting).iter().filter(|pursuit| pursuit.done == 0).count();
-    if inputs == 0 {
+    if inputs == 0 && auditor.is_over(deadline) {
+        auditor.left_out("there was no time to find a new valid input: raise --time");
+    } else if inputs == 0 {
         auditor.left_out("no new valid input was found");
     } else if untried > 0 {
-        auditor
-            .left_out(format!("there was no time to try {} on new inputs", text::count(untried, "program")));
+        auditor.left_out(format!(
+            "there was no time to try {} on new inputs: raise --time",
+            text::count(untried, "program")
+        ));
     }
     std::mem::take(&mut lock(&hunt.holes))
 }
@@ -111,7 +127,7 @@ impl<'a> Hunt<'a> {
         let auditor = self.prover.auditor;
         let suspect = &pursuit.suspect;
         let next = lock(&self.pools[suspect.group]).probes.get(pursuit.done).cloned();
-        let Some(probe) = next else { return self.add_input(worker, suspect.group) };
+        let Some(probe) = next else { return self.add_input(worker, suspect.group, pursuit.done) };
         pursuit.done += 1;
         if self.prover.is_needless(suspect, &probe)
             || proof::failure(auditor, worker, &suspect.program, &probe).is_none()
@@ -124,6 +140,12 @@ impl<'a> Hunt<'a> {
                 lock(&auditor.audit).mutants.failed +=
                     usize::from(matches!(suspect.culprit, Culprit::Mutant(_)));
             }
+            Proof::Unfinished => {
+                let name = suspect.culprit.name();
+                auditor.left_out(format!(
+                    "{name} failed on a new input, but there was no time for the proof: raise --time"
+                ));
+            }
             Proof::Doubt => {
                 pursuit.doubts += 1;
                 return pursuit.doubts < MOST_DOUBTS;
@@ -132,19 +154,25 @@ impl<'a> Hunt<'a> {
         false
     }
 
-    /// Makes one attempt at a new input, unless there are to be no more.
-    fn add_input(&self, worker: &mut Worker, group: usize) -> bool {
+    /// Makes one attempt at a new input, unless there are to be no more than the `done` that a suspect has had.
+    fn add_input(&self, worker: &mut Worker, group: usize, done: usize) -> bool {
         let auditor = self.prover.auditor;
         let mut pool = lock(&self.pools[group]);
         let attempt = pool.attempts;
         if auditor.options.runs.is_some_and(|runs| attempt >= runs) || pool.misses >= MOST_MISSES {
-            return false;
+            let may_get_more = pool.under_way > 0 || pool.probes.len() > done;
+            drop(pool);
+            std::thread::sleep(Duration::from_millis(1));
+            return may_get_more;
         }
         pool.attempts += 1;
+        pool.under_way += 1;
         pool.misses += 1;
         drop(pool);
-        let Some(probe) = self.supplies[group].attempt(worker, attempt) else { return true };
+        let probe = self.supplies[group].attempt(worker, attempt);
         let mut pool = lock(&self.pools[group]);
+        pool.under_way -= 1;
+        let Some(probe) = probe else { return true };
         pool.misses = 0;
         if pool.bytes < MOST_BYTES || probe.input.len() < SMALL {
             pool.bytes += probe.input.len();

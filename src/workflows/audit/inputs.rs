@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::groups::{Group, folder_of};
-use super::{Auditor, edits};
+use super::{Auditor, commands, edits};
 use crate::engine::Worker;
-use crate::model::{Case, Data};
+use crate::model::{Case, Data, InputRecipe};
 use crate::sandbox::Program;
 use crate::spec::{Random, Spec};
 use crate::support::files::shown;
@@ -138,6 +138,8 @@ fn tester(
 enum Origin {
     Spec,
     Generator,
+    /// A command that makes one of the cases.
+    Command,
     /// A spec that is guessed from the cases.
     Draft,
     Edit,
@@ -149,13 +151,14 @@ pub struct Supply<'a> {
     seed: u64,
     origins: Vec<Origin>,
     draft: Option<Spec>,
+    commands: &'a [InputRecipe],
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     /// For each origin, how many inputs it has made, and how many of those were of use.
-    counts: [(u64, u64); 4],
+    counts: [(u64, u64); 5],
     seen: HashSet<blake3::Hash>,
     /// The cases, from the smallest.
     parents: Vec<Arc<str>>,
@@ -164,7 +167,7 @@ struct State {
 }
 
 impl<'a> Supply<'a> {
-    pub fn new(auditor: &Auditor, examiner: &'a Examiner<'a>) -> Self {
+    pub fn new(auditor: &'a Auditor, examiner: &'a Examiner<'a>) -> Self {
         let tester = &examiner.tester;
         let mut state = State::default();
         let mut total = 0;
@@ -194,10 +197,14 @@ impl<'a> Supply<'a> {
         if tester.generator.is_some() {
             origins.extend([Origin::Generator; 2]);
         }
+        let commands = &auditor.commands;
+        if tester.can_validate() && !commands.is_empty() {
+            origins.extend([Origin::Command; 2]);
+        }
         if can_edit {
             origins.push(Origin::Edit);
         }
-        Self { examiner, seed: auditor.options.seed, origins, draft, state: Mutex::new(state) }
+        Self { examiner, seed: auditor.options.seed, origins, draft, commands, state: Mutex::new(state) }
     }
 
     /// Gives nothing if this attempt's input is not new, or not valid.
@@ -228,6 +235,11 @@ impl<'a> Supply<'a> {
             Origin::Generator => {
                 let input = tester.generate(worker, self.seed, run).ok()?;
                 return self.examine(worker, input);
+            }
+            Origin::Command => {
+                let command = &self.commands[random.below(self.commands.len())];
+                let made = Data::Bytes(commands::varied_input(worker, command, random)?);
+                return self.examine(worker, tester.plain(&made, "the input").ok()?);
             }
             Origin::Spec => tester.spec.as_ref()?.generate(self.seed, run).ok()?,
             Origin::Draft => self.draft.as_ref()?.generate(self.seed, run).ok()?,

@@ -3,6 +3,8 @@
 //! The suspects are the problem's own `solutions` and the `mutants` of an accepted one, as far as they pass its
 //! cases. `hunt` runs them on new `inputs`, and nothing is a finding until `proof` has checked it afresh.
 
+mod clock;
+mod commands;
 mod coverage;
 mod edits;
 mod groups;
@@ -19,6 +21,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
+use self::clock::Deadline;
 use self::groups::Group;
 use self::inputs::Probe;
 use self::mutants::Mutant;
@@ -27,15 +30,18 @@ use self::solutions::Contender;
 use super::Invocation;
 use crate::engine::compile::Mode;
 use crate::engine::{Judge, Worker};
-use crate::model::{Audit, Conclusion, Event, Finding, FindingKind, Problem, Rules};
+use crate::model::{Audit, Conclusion, Event, Finding, FindingKind, InputRecipe, Problem, Rules};
 use crate::sandbox::Program;
 use crate::spec::{Bound, Spec};
 use crate::support::files::shown;
 use crate::support::lock;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
-/// The shares of the time for running the solutions on the cases, the same for the mutants, and the hunt.
-const SHARES: [f64; 3] = [0.25, 0.35, 0.4];
+/// Each step's share of the time that is left when it starts. What the hunt leaves is for the proofs under way.
+const BOUNDS_SHARE: f64 = 0.3;
+const SOLUTIONS_SHARE: f64 = 0.3;
+const MUTANTS_SHARE: f64 = 0.5;
+const HUNT_SHARE: f64 = 0.92;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -50,6 +56,9 @@ struct Auditor<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     options: &'a Options,
+    end: Deadline,
+    /// The commands that make its generated cases.
+    commands: Vec<InputRecipe>,
     /// The accepted solution whose outputs are the answers.
     reference: Contender<'a>,
     /// The last is the one with the largest input, which is taken to allow any valid one.
@@ -73,6 +82,15 @@ enum Culprit<'a> {
     Mutant(Mutant<'a>),
 }
 
+impl Culprit<'_> {
+    fn name(&self) -> String {
+        match self {
+            Self::Solution(contender) => contender.name(),
+            Self::Mutant(mutant) => mutant.name(),
+        }
+    }
+}
+
 /// A finding that an input proves.
 struct Hole {
     finding: Finding,
@@ -89,24 +107,22 @@ enum Gap {
     Fail(Arc<Program>),
 }
 
-/// Shares out the time among the steps.
-struct Budget {
-    time: Option<Duration>,
-    /// When the last step was to end.
-    due: Instant,
-}
-
-/// When a step must end, if ever.
-#[derive(Clone, Copy)]
-struct Deadline(Option<Instant>);
-
 pub fn run(invocation: &Invocation, options: &Options) -> Result<()> {
     let problem = invocation.one_problem()?;
     ensure!(!problem.cases.is_empty(), "{} has no cases to audit", shown(&problem.folder));
     let judge = invocation.judge(Mode::default())?;
+    let commands = commands::of(invocation.workspace.select_one(&invocation.request)?);
     let started = Instant::now();
-    let auditor = Auditor::new(&judge, &problem, options)?;
-    let (mut holes, others) = auditor.find_holes();
+    let end = Deadline::after(if options.runs.is_none() {
+        options.time.or(Some(DEFAULT_TIME))
+    } else {
+        options.time
+    });
+    let auditor = end.enforce(&judge.cancel, || Auditor::new(&judge, &problem, options, end, commands))?;
+    let (mut holes, others) = end.enforce(&judge.cancel, || auditor.find_holes());
+    if judge.is_cancelled() {
+        auditor.left_out("the audit was interrupted");
+    }
     let prover = Prover { auditor: &auditor, others: &others };
     if options.save && judge.is_cancelled() {
         judge.events.warning("nothing is saved, since the audit was interrupted");
@@ -126,12 +142,21 @@ pub fn run(invocation: &Invocation, options: &Options) -> Result<()> {
 }
 
 impl<'a> Auditor<'a> {
-    fn new(judge: &'a Judge, problem: &'a Problem, options: &'a Options) -> Result<Self> {
+    fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        options: &'a Options,
+        end: Deadline,
+        commands: Vec<InputRecipe>,
+    ) -> Result<Self> {
         let cases = groups::by_size(problem)?;
-        let reference = solutions::reference(judge, problem)?;
+        let reference = solutions::reference(judge, problem);
+        ensure!(!end.is_past(), "there was no time to judge an accepted solution on the cases: raise --time");
+        ensure!(!judge.is_cancelled(), "the audit was interrupted");
+        let reference = reference?;
         let groups = groups::of(problem, &cases);
         let audit = Mutex::new(Audit { is_complete: true, ..Audit::default() });
-        Ok(Self { judge, problem, options, reference, groups, cases, audit })
+        Ok(Self { judge, problem, options, end, commands, reference, groups, cases, audit })
     }
 
     /// Also gives the other solutions, which vouch for the answers.
@@ -142,24 +167,22 @@ impl<'a> Auditor<'a> {
             match inputs::Examiner::new(self, group) {
                 Ok(examiner) => examiners.push(examiner),
                 Err(error) => {
-                    self.left_out(format!("no new input was tried, since {error:#}"));
+                    let reason = if self.judge.is_cancelled() {
+                        "there was no time".to_owned()
+                    } else {
+                        format!("{error:#}")
+                    };
+                    self.left_out(format!("no new input was tried, since {reason}"));
                     return (Vec::new(), Vec::new());
                 }
             }
         }
-        let mut holes = coverage::bounds(self, &examiners);
-        let Options { time, runs, .. } = *self.options;
-        let time = if runs.is_none() { time.or(Some(DEFAULT_TIME)) } else { time };
-        let mut budget = Budget { time, due: Instant::now() };
-        let others = solutions::others(self, budget.take(SHARES[0]));
+        let mut holes = coverage::bounds(self, &examiners, self.end.share(BOUNDS_SHARE));
+        let others = solutions::others(self, self.end.share(SOLUTIONS_SHARE));
         let mut suspects = solutions::suspects(self, &others);
-        let mutants = mutants::make(self, &others);
-        suspects.extend(mutants::suspects(self, mutants, budget.take(SHARES[1])));
-        let hunted = hunt::hunt(self, &examiners, &others, suspects, &holes, budget.take(SHARES[2]));
+        suspects.extend(mutants::suspects(self, &others, self.end.share(MUTANTS_SHARE)));
+        let hunted = hunt::hunt(self, &examiners, &others, suspects, &holes, self.end.share(HUNT_SHARE));
         holes.extend(hunted);
-        if self.judge.is_cancelled() {
-            self.left_out("the audit was interrupted");
-        }
         (holes, others)
     }
 
@@ -178,7 +201,7 @@ impl<'a> Auditor<'a> {
     }
 
     fn is_over(&self, deadline: Deadline) -> bool {
-        self.judge.is_cancelled() || deadline.0.is_some_and(|end| Instant::now() > end)
+        self.judge.is_cancelled() || deadline.is_past()
     }
 
     /// The first of these cases that a program fails.
@@ -197,15 +220,5 @@ impl<'a> Auditor<'a> {
 
     fn passes(&self, worker: &mut Worker, program: &Program, cases: &[usize]) -> bool {
         self.first_failed(worker, &self.problem.rules, program, cases).is_none()
-    }
-}
-
-impl Budget {
-    /// A step also gets what those before it left, and loses nothing if they ran over.
-    fn take(&mut self, share: f64) -> Deadline {
-        let start = self.due.max(Instant::now());
-        let end = self.time.and_then(|time| start.checked_add(time.mul_f64(share)));
-        self.due = end.unwrap_or(start);
-        Deadline(end)
     }
 }

@@ -49,8 +49,10 @@ impl<'a> Mutant<'a> {
         self.original.contender
     }
 
-    pub fn mistake(&self) -> &'static str {
-        self.original.mutations[self.index].mistake
+    /// "a.cpp:10 with a missing modulo".
+    pub fn name(&self) -> String {
+        let Change { file, line, .. } = self.change();
+        format!("{file}:{line} with {}", self.original.mutations[self.index].mistake)
     }
 
     pub fn change(&self) -> Change {
@@ -76,73 +78,97 @@ impl<'a> Mutant<'a> {
     }
 }
 
-/// Mutates one accepted solution in each language that can be mutated.
-pub fn make<'a>(auditor: &'a Auditor<'a>, others: &'a [Contender<'a>]) -> Vec<Mutant<'a>> {
-    let mut mutants = Vec::new();
-    let mut syntaxes = Vec::new();
+/// One accepted solution in each language must be mutated. The others follow for as long as there is time, since each
+/// is written differently, and so can go wrong in other ways.
+pub fn suspects<'a>(
+    auditor: &'a Auditor<'a>,
+    others: &'a [Contender<'a>],
+    deadline: Deadline,
+) -> Vec<Suspect<'a>> {
+    let mut firsts: Vec<(&Contender, Syntax)> = Vec::new();
+    let mut further = Vec::new();
     for contender in solutions::accepted(auditor, others) {
-        let Some(syntax) = syntax_of(auditor, contender).filter(|syntax| !syntaxes.contains(syntax)) else {
-            continue;
-        };
-        syntaxes.push(syntax);
-        match Original::new(auditor, contender, syntax) {
-            Ok(original) => mutants.extend(in_turns(&Arc::new(original))),
-            Err(error) => auditor.left_out(format!("{} was not mutated: {error:#}", contender.name())),
-        }
+        let Some(syntax) = syntax_of(auditor, contender) else { continue };
+        let is_first = firsts.iter().all(|&(_, known)| known != syntax);
+        if is_first { firsts.push((contender, syntax)) } else { further.push((contender, syntax)) }
     }
-    if syntaxes.is_empty() {
+    if firsts.is_empty() {
         auditor
             .left_out("no mutant was made: that takes an accepted solution in one file of C, C++ or Python");
     }
-    mutants.sort_by_key(|(turn, mutant)| (mutant.switched_source().is_none(), *turn));
-    mutants.into_iter().map(|(_, mutant)| mutant).collect()
+    let mut originals = Vec::new();
+    for (contender, syntax) in firsts {
+        match Original::new(auditor, contender, syntax) {
+            Ok(original) => originals.push(original),
+            Err(_) if auditor.judge.is_cancelled() => {
+                auditor.left_out(format!("there was no time to mutate {}: raise --time", contender.name()));
+            }
+            Err(error) => auditor.left_out(format!("{} was not mutated: {error:#}", contender.name())),
+        }
+    }
+    let mutants = in_turns(originals);
+    let all = text::count(mutants.len(), "mutant");
+    let (mut suspects, late) = survivors(auditor, mutants, deadline);
+    if late > 0 {
+        auditor.left_out(format!("there was no time for {late} of {all}: raise --time"));
+    }
+    for (contender, syntax) in further {
+        if !auditor.is_over(deadline)
+            && let Ok(original) = Original::new(auditor, contender, syntax)
+        {
+            suspects.extend(survivors(auditor, in_turns(vec![original]), deadline).0);
+        }
+    }
+    suspects
 }
 
-pub fn suspects<'a>(
+/// Also says how many there was no time for.
+fn survivors<'a>(
     auditor: &'a Auditor<'a>,
     mutants: Vec<Mutant<'a>>,
     deadline: Deadline,
-) -> Vec<Suspect<'a>> {
-    let late = Mutex::new(0);
+) -> (Vec<Suspect<'a>>, usize) {
+    let late = Mutex::new(mutants.len());
+    let total = lock(&auditor.audit).mutants.tried + mutants.len();
     let survivors = auditor.judge.map(&mutants, |worker, mutant| {
         if auditor.is_over(deadline) {
-            *lock(&late) += 1;
             return None;
         }
-        let program = mutant.build(auditor, worker).ok()?;
-        let passes = mutant.original.passes_screen(auditor, worker, &program);
+        let program = mutant.build(auditor, worker).ok();
+        let passes =
+            program.as_ref().is_some_and(|program| mutant.original.passes_screen(auditor, worker, program));
+        if auditor.judge.is_cancelled() {
+            return None;
+        }
+        *lock(&late) -= 1;
+        let program = program?;
         let counts = &mut lock(&auditor.audit).mutants;
         counts.tried += 1;
         counts.failed += usize::from(!passes);
-        auditor.judge.events.tell(Event::Progress {
-            unit: "mutants",
-            done: counts.tried,
-            total: mutants.len(),
-        });
+        auditor.judge.events.tell(Event::Progress { unit: "mutants", done: counts.tried, total });
         if passes { Some(Arc::new(program)) } else { None }
     });
-    let late = *lock(&late);
-    if late > 0 {
-        let all = text::count(mutants.len(), "mutant");
-        auditor.left_out(format!("there was no time for {late} of {all}: raise --time"));
-    }
     let suspect = |(mutant, program): (_, Option<_>)| {
         let group = auditor.widest_group();
         Some(Suspect { culprit: Culprit::Mutant(mutant), program: program?, group, cases: &auditor.cases })
     };
-    mutants.into_iter().zip(survivors).filter_map(suspect).collect()
+    let late = *lock(&late);
+    (mutants.into_iter().zip(survivors).filter_map(suspect).collect(), late)
 }
 
-/// Numbers the mutants within each kind of mistake, so that a short audit can try some of every kind.
-fn in_turns<'a>(original: &Arc<Original<'a>>) -> Vec<(usize, Mutant<'a>)> {
-    let mut counts = BTreeMap::new();
+/// Those that share a build come first. The kinds of mistake take turns, so that a short audit tries some of each.
+fn in_turns(originals: Vec<Original>) -> Vec<Mutant> {
     let mut mutants = Vec::new();
-    for (index, mutation) in original.mutations.iter().enumerate() {
-        let count = counts.entry(mutation.mistake).or_insert(0);
-        *count += 1;
-        mutants.push((*count, Mutant { original: original.clone(), index }));
+    for original in originals.into_iter().map(Arc::new) {
+        let mut turns = BTreeMap::new();
+        for (index, mutation) in original.mutations.iter().enumerate() {
+            let turn = turns.entry(mutation.mistake).or_insert(0);
+            *turn += 1;
+            mutants.push((*turn, Mutant { original: original.clone(), index }));
+        }
     }
-    mutants
+    mutants.sort_by_key(|(turn, mutant)| (mutant.switched_source().is_none(), *turn));
+    mutants.into_iter().map(|(_, mutant)| mutant).collect()
 }
 
 fn syntax_of(auditor: &Auditor, contender: &Contender) -> Option<Syntax> {

@@ -24,6 +24,8 @@ pub enum Proof {
     FailsCase,
     /// This input shows nothing for certain, though another may.
     Doubt,
+    /// The audit was stopped meanwhile, and a run that was stopped shows nothing.
+    Unfinished,
 }
 
 pub struct Prover<'a> {
@@ -43,7 +45,7 @@ pub fn failure(
     if !probe.is_answered {
         rules = rules.unchecked();
     }
-    let result = worker.judge_cold(&rules, program, &probe.case);
+    let result = worker.judge(&rules, program, &probe.case);
     // A busy machine can stall any program.
     let is_excused = result.verdict == Verdict::Je || result.ending == Some(Ending::Stalled);
     if result.verdict.is_failure() && !is_excused && !auditor.judge.is_cancelled() {
@@ -64,6 +66,17 @@ impl Prover<'_> {
     }
 
     pub fn prove(&self, worker: &mut Worker, examiner: &Examiner, suspect: &Suspect, probe: &Probe) -> Proof {
+        let proof = self.try_to_prove(worker, examiner, suspect, probe);
+        if self.auditor.judge.is_cancelled() { Proof::Unfinished } else { proof }
+    }
+
+    fn try_to_prove(
+        &self,
+        worker: &mut Worker,
+        examiner: &Examiner,
+        suspect: &Suspect,
+        probe: &Probe,
+    ) -> Proof {
         let auditor = self.auditor;
         if !self.is_reference(suspect) && !auditor.passes(worker, &suspect.program, suspect.cases) {
             return Proof::FailsCase;
@@ -111,7 +124,8 @@ impl Prover<'_> {
         let tester = examiner.tester_of(self.auditor, worker, program).ok()?;
         let provenance = Provenance::Case(probe.case.name.clone());
         let found = Found { input: probe.input.clone(), expected: None, result, provenance };
-        let shrunk = shrink::shrink(self.auditor.judge, worker, &tester, found, SHRINK_TIME);
+        let time = SHRINK_TIME.min(self.auditor.end.left() / 8);
+        let shrunk = shrink::shrink(self.auditor.judge, worker, &tester, found, time);
         examiner.probe(worker, shrunk.valid.input)
     }
 
@@ -144,10 +158,8 @@ impl Prover<'_> {
                 if dissenter.is_some() || original.verdict != Verdict::Ac {
                     return None;
                 }
-                let change = mutant.change();
-                let place = format!("{}:{}", change.file, change.line);
-                let message = format!("{place} with {} passes every case, but gets {how}", mutant.mistake());
-                Finding { change: Some(change), ..Finding::new(FindingKind::Mutant, message) }
+                let message = format!("{} passes every case, but gets {how}", mutant.name());
+                Finding { change: Some(mutant.change()), ..Finding::new(FindingKind::Mutant, message) }
             }
             Culprit::Solution(contender) => {
                 if dissenter.is_some() && !contender.is_trusted() {

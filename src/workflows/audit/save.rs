@@ -10,7 +10,7 @@ use super::inputs::Probe;
 use super::proof::{self, Prover};
 use super::{Auditor, Gap, Hole};
 use crate::engine::Worker;
-use crate::model::{Data, Origin};
+use crate::model::{Case, Data, Origin};
 use crate::support::content::Content;
 use crate::support::files::{self, shown};
 use crate::workflows::Invocation;
@@ -76,15 +76,19 @@ fn write(auditor: &Auditor, invocation: &Invocation, probe: &Probe, group: usize
     }
     let stem = write_numbered(&folder, "audit", &contents)?;
     let path = stem.with_extension("in");
-    let again = invocation.workspace.select_one(&invocation.request);
-    if again.is_ok_and(|again| again.case_files().any(|file| file == path)) {
-        return Ok(path);
-    }
+    let again = invocation.workspace.select_one(&invocation.request).map_or(Vec::new(), |again| again.cases);
+    let passes = |case: &Case| {
+        let program = &auditor.reference.program;
+        !auditor.judge.worker().judge_cold(&problem.rules, program, case).verdict.is_failure()
+    };
+    let fault = match again.iter().find(|case| case.input.path() == Some(&path)) {
+        Some(case) if passes(case) => return Ok(path),
+        // A function's answer may read as a literal, for one.
+        Some(_) => format!("{} fails a new case once that is read from its files", auditor.reference.name()),
+        None => format!("a file in {} does not become a case by itself", shown(&folder)),
+    };
     for (extension, _) in contents {
         std::fs::remove_file(stem.with_extension(extension))?;
     }
-    bail!(
-        "a file in {} does not become a case by itself, so none is saved; --json gives the inputs",
-        shown(&folder)
-    )
+    bail!("{fault}, so it is not saved; --json gives the inputs")
 }

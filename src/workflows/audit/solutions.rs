@@ -50,7 +50,12 @@ impl<'a> Contender<'a> {
     }
 
     pub fn passes_all(&self, auditor: &Auditor, worker: &mut Worker) -> bool {
-        *self.passes_all.get_or_init(|| auditor.passes(worker, &self.program, &auditor.cases))
+        if let Some(&passes) = self.passes_all.get() {
+            return passes;
+        }
+        let passes = auditor.passes(worker, &self.program, &auditor.cases);
+        // A run that was stopped shows nothing.
+        if auditor.judge.is_cancelled() { passes } else { *self.passes_all.get_or_init(|| passes) }
     }
 }
 
@@ -117,11 +122,12 @@ pub fn others<'a>(auditor: &Auditor<'a>, deadline: Deadline) -> Vec<Contender<'a
             return None;
         }
         judge.events.tell(Event::Status(&format!("judging {}", shown(&solution.source.path))));
-        Some(worker.build(problem, &solution.source).map(|program| {
+        let tried = worker.build(problem, &solution.source).map(|program| {
             let mut contender = Contender::new(solution, program);
             contender.survived = survived(auditor, worker, &contender);
             contender
-        }))
+        });
+        if judge.is_cancelled() { None } else { Some(tried) }
     });
     let mut contenders = Vec::new();
     let mut unbuilt = Vec::new();

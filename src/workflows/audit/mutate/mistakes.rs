@@ -90,6 +90,12 @@ impl Planter<'_> {
             "abs" | "llabs" | "fabs" if next == "(" && !is_among(":: .", code.before(at)) => {
                 self.change(at..at + 1, "+", "a missing absolute value");
             }
+            "max" if next == "(" && is_among("0 0LL 0ll 0.0", code.at(at + 2)) && code.at(at + 3) == "," => {
+                if !is_among(":: .", code.before(at)) {
+                    self.change(at..at + 4, "(", "a value left negative");
+                }
+            }
+            "&&" | "and" | "||" | "or" => self.part_of_condition(at),
             _ if !is_binary => {}
             "<" => self.change(at..at + 1, "<=", "`<=` for `<`"),
             "<=" => self.change(at..at + 1, "<", "`<` for `<=`"),
@@ -113,6 +119,30 @@ impl Planter<'_> {
         let is_condition = opens_if || is_among("if elif or || and &&", code.before(test.start));
         if is_condition && !self.text(test.clone()).contains("__name__") {
             self.change(test, if self.is_python() { "False" } else { "0" }, "a missing special case");
+        }
+    }
+
+    /// Drops the operand on either side of an `and` or an `or`.
+    fn part_of_condition(&mut self, at: usize) {
+        let code = self.code;
+        let is_and = is_among("&& and", code.at(at));
+        let neutral = match (self.is_python(), is_and) {
+            (true, true) => "True",
+            (true, false) => "False",
+            (false, true) => "1",
+            (false, false) => "0",
+        };
+        for side in [at, at + 1] {
+            let Some(operand) = code.expression_around(side..side) else { continue };
+            let opens_test = is_among("( if elif while return", code.before(operand.start));
+            let closes_test = is_among(") : ; && || and or", code.at(operand.end));
+            // An operand between two operators is dropped as the one after the first.
+            let is_whole = if side == at { opens_test } else { closes_test };
+            // `special_case` drops such an operand.
+            let is_special_case = !is_and && operand.clone().any(|at| code.at(at) == "==");
+            if is_whole && !operand.is_empty() && !is_special_case {
+                self.change(operand, neutral, "a missing condition");
+            }
         }
     }
 
@@ -262,11 +292,19 @@ mod tests {
         assert_eq!(changed("for i in range(n):\n    s = 0\n    print('%d' % s)\n", Syntax::Python), mutants);
     }
 
+    #[test]
+    fn each_part_of_a_condition_is_dropped_once() {
+        let mutants = ["if (1 && b && f(c)) g();", "if (a && 1 && f(c)) g();", "if (a && b && 1) g();"];
+        assert_eq!(changed("void h() {\nif (a && b && f(c)) g();\n}", Syntax::C), mutants);
+        let mutants = ["if False or b: x = max(0, y)", "if a or False: x = max(0, y)", "if a or b: x = ( y)"];
+        assert_eq!(changed("if a or b: x = max(0, y)\n", Syntax::Python), mutants);
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::support::seeded(1000))]
 
         #[test]
-        fn any_text_can_be_mutated(text in r"(range|long|for|if|abs|==|::|%=|ll|[a01é<>=+%(){};,#\[\]\n ]){0,30}") {
+        fn any_text_can_be_mutated(text in r"(range|long|&&|or|max|for|if|abs|==|::|%=|ll|[a01é<>=+%(){};,#\[\]\n ]){0,30}") {
             for syntax in [Syntax::C, Syntax::Python] {
                 let mutations = mutations(&text, syntax);
                 super::super::with_switches(&text, mutations.iter().enumerate());
