@@ -121,6 +121,10 @@ fn plan<'a>(
         "{name} is interactive: write an interactor to judge it, which `judge new {name} --interactor` starts"
     );
     if problem.cases.is_empty() {
+        ensure!(
+            problem.rules.objective.is_none(),
+            "{name} has no cases: run `judge score` to score it on seeds, or put 1.in into {folder}"
+        );
         let place = if folder == "." { "this folder" } else { &folder };
         let remedy = invocation.workspace.how_to_add_case(problem);
         bail!("{name} has no cases: put 1.in and 1.out into {place}, or {remedy}");

@@ -72,7 +72,8 @@ fn a_students_best_total_follows_the_objective_and_is_no_mark() {
 }
 
 #[test]
-fn a_folder_with_tools_and_no_cases_points_to_judge_score() {
+fn a_problem_with_seeds_and_no_cases_points_to_judge_score() {
+    problem("min", "n").judge("a").exits(2).says("run `judge score`");
     let sandbox = Sandbox::new();
     sandbox.write("tester.jar", "").write("main.c", solution("n"));
     for command in ["", "main.c"] {
