@@ -18,6 +18,7 @@ fn main() {
     let library =
         ["-shared", "-fPIC", "-nostdlib", "-fno-stack-protector", "-Wl,-z,noseparate-code,-z,norelro"];
     compile("hold", "hold.so", &library);
+    compile("hold_jvm", "hold_jvm.so", &library);
     compile("clock", "clock.so", &library);
     compile("sampler", "sampler.so", &library);
 }

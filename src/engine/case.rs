@@ -48,9 +48,13 @@ impl Run {
 impl<'a> Worker<'a> {
     /// Runs a solution on a case and checks what it did. A fault on the judge's side gives `JE`.
     pub fn judge(&mut self, rules: &Rules, program: &Program, case: &Case) -> CaseResult {
-        let (result, was_warm) = self.attempt(rules, program, case, Attempt::First(Start::WarmIfWorthIt));
+        let (mut result, was_warm) = self.attempt(rules, program, case, Attempt::First(Start::WarmIfWorthIt));
         if was_warm && result.verdict.is_failure() {
-            return self.confirm(rules, program, case, &result);
+            result = self.confirm(rules, program, case, &result);
+        }
+        // One failure often follows another, and a warm one would have to be run twice.
+        if result.verdict.is_failure() {
+            self.executor.start_next_cold(program);
         }
         result
     }

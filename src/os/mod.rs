@@ -30,13 +30,15 @@ use crate::model::Ending;
 pub use desktop::{copy_to_clipboard, edit, link_folder, open_in_browser, tls_config};
 #[cfg(target_os = "linux")]
 pub use linux::{
-    HOLDER_OBJECT, Runner, anonymous_file, can_hide_files, confinement, cores, let_go_if_last_writer,
+    HOLDER_OBJECT, Runner, anonymous_file, can_hide_files, confinement, cores, is_crowded,
+    let_go_if_last_writer,
 };
 #[cfg(target_os = "macos")]
 use macos as processes;
 #[cfg(not(target_os = "linux"))]
 pub use portable::{
-    HOLDER_OBJECT, Runner, anonymous_file, can_hide_files, confinement, cores, let_go_if_last_writer,
+    HOLDER_OBJECT, Runner, anonymous_file, can_hide_files, confinement, cores, is_crowded,
+    let_go_if_last_writer,
 };
 pub use readers::Readers;
 pub use scratch::{clear_abandoned_folders, without_scratch};
@@ -117,6 +119,8 @@ pub enum Hold {
     Preload,
     /// Its command does it, from `/proc/self/fd/5`.
     Itself,
+    /// Its command names `/proc/self/fd/5` as an agent of the JVM.
+    JvmAgent,
 }
 
 pub trait Monitor {

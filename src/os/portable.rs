@@ -25,6 +25,10 @@ pub fn can_hide_files() -> bool {
 /// These systems cannot tell who else holds a pipe, so its reader waits for the writer to end.
 pub fn let_go_if_last_writer(_writer: &File, _reader: &File) {}
 
+pub fn is_crowded() -> bool {
+    false
+}
+
 pub fn cores() -> Vec<usize> {
     Vec::new()
 }
@@ -118,6 +122,7 @@ impl Runner {
         &mut self,
         _: Launch,
         _: Hold,
+        _: u32,
         _: &Streams,
         _: &mut dyn Monitor,
     ) -> io::Result<Option<Exit>> {

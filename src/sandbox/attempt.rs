@@ -49,7 +49,8 @@ pub fn warm(
     let stdout = stdout_file(runner, call)?;
     let streams = streams(call, &stdin, &stdout);
     let mut watch = Watch::new(call, bounds, cancel).measuring(&stdout);
-    let Some(exit) = runner.run_warm(launch, strategy.hold, &streams, &mut watch)? else { return Ok(None) };
+    let exit = runner.run_warm(launch, strategy.hold, strategy.most_forks, &streams, &mut watch)?;
+    let Some(exit) = exit else { return Ok(None) };
     let execution = Execution { was_warm: true, ..watch.finish(exit, runner.folder()) };
     with_output(execution, runner, call, bounds, stdout).map(Some)
 }

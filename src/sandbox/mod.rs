@@ -23,6 +23,7 @@ pub use self::execution::Execution;
 pub use self::interact::Interaction;
 use self::own_core::OwnCore;
 pub use self::program::{CONFINED, Program, Renames, Runtime};
+pub use self::warm::JVM_HOLDER;
 use self::warm::{Holders, Strategy};
 pub use self::watch::OVERRUN;
 use self::watch::{Bounds, Watch};
@@ -68,7 +69,7 @@ impl Executor {
 
     /// Runs the call to its end. An error is a fault on the judge's side.
     pub fn execute(&mut self, call: &Call) -> Result<Execution> {
-        self.execute_with(call, self.holders.spread())
+        self.execute_with(call, self.holders.spread(call.program))
     }
 
     /// Like `execute`, for a program that is not being judged. One holder serves it.
@@ -77,7 +78,7 @@ impl Executor {
     }
 
     fn execute_with(&mut self, call: &Call, holders: usize) -> Result<Execution> {
-        let warm = match self.holders.strategy_for(call)? {
+        let warm = match self.holders.strategy_for(call, holders)? {
             Some(strategy) => self.execute_warm(call, &strategy, holders)?,
             None => None,
         };
@@ -112,6 +113,10 @@ impl Executor {
 
     pub fn never_start_warm(&mut self, program: &Program) {
         self.holders.never_start_warm(program);
+    }
+
+    pub fn start_next_cold(&mut self, program: &Program) {
+        self.holders.start_next_cold(program);
     }
 
     fn execute_cold(&mut self, call: &Call) -> Result<Execution> {
@@ -173,8 +178,8 @@ fn new_runner(view: View) -> Result<Runner> {
         .with_context(|| format!("cannot set up a working folder in {}", std::env::temp_dir().display()))
 }
 
-/// Other runs can slow a program down. So one that ends a little over its time limit
-/// is run again with no other, and that run counts.
+/// Other runs can slow a program down, or use up the threads that it may start. So one that ends a little over its
+/// time limit, or fails beside a crowd, is run again with no other, and that run counts.
 fn timed_fairly<T>(
     call: &Call,
     mut attempt: impl FnMut(Bounds) -> Result<T>,
@@ -185,9 +190,15 @@ fn timed_fairly<T>(
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
         attempt(bounds)?
     };
-    if timed(&first).ending != Ending::OverTime || timed(&first).usage.cpu >= bounds.stop_time {
-        return Ok(first);
-    }
+    let execution = timed(&first);
+    let again = match execution.ending {
+        Ending::OverTime if execution.usage.cpu < bounds.stop_time => {
+            Bounds { stop_time: bounds.time, ..bounds }
+        }
+        Ending::Exited(0) if !execution.threw => return Ok(first),
+        Ending::Exited(_) | Ending::Crashed(_) if os::is_crowded() => bounds,
+        _ => return Ok(first),
+    };
     let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
-    attempt(Bounds { stop_time: bounds.time, ..bounds })
+    attempt(again)
 }

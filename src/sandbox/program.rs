@@ -56,12 +56,14 @@ pub struct Program {
 pub struct ProgramId(u64);
 
 /// What runs a program, as far as that decides whether and how it can start warm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Runtime {
     /// An executable that is linked dynamically, or with the holder.
     Native,
     /// The command's last word is a Python script.
-    Python,
+    Python { may_show_hashes: bool },
+    /// The command ends in `-cp PATH CLASS` or `-jar FILE`. The folder has the class that holds it.
+    Jvm { holder: PathBuf },
     #[default]
     Other,
 }
@@ -74,6 +76,18 @@ impl Default for ProgramId {
     fn default() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Runtime {
+    /// Whether a program may act on what its process drew at its start, and all forks of that process share.
+    pub(super) fn varies_by_process(&self) -> bool {
+        match self {
+            Self::Native | Self::Other => true,
+            Self::Python { may_show_hashes } => *may_show_hashes,
+            // Its holder refuses such a program.
+            Self::Jvm { .. } => false,
+        }
     }
 }
 

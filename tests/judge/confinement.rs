@@ -221,3 +221,25 @@ fn programs_are_confined_where_seccomp_takes_no_flags() {
     );
     Ran::of(&mut sandbox.write("old.c", wrapper).shell("gcc old.c -o old && ./old \"$0\"")).exits(0);
 }
+
+#[test]
+fn a_neighbour_that_uses_up_the_users_processes_fails_nobody_else() {
+    if !can_test() || !is_root() {
+        return;
+    }
+    let sandbox = Sandbox::sum("sum.c", SUM_C);
+    let forks =
+        "alarm(5); for (int i = 0; i < 100; i++) if (!fork()) { alarm(5); sleep(1); _exit(0); } sleep(1);";
+    let needs_thread = "void *work(void *unused) { puts(\"3\"); return 0; }
+        MAIN
+        usleep(400000);
+        pthread_t thread; if (pthread_create(&thread, 0, work, 0)) return 1; pthread_join(thread, 0);";
+    sandbox.write("class/eve/sum.c", c_main(forks)).write("class/ada/sum.c", c_main(needs_thread));
+    // The first run builds both, so that the second starts them together.
+    for (results, most) in [("first", 4000), ("second", 80)] {
+        let grade = as_nobody(&sandbox, sandbox.command(&format!("grade class -j 2 --out {results}")));
+        let mut limited = Command::new("prlimit");
+        limited.arg(format!("--nproc={most}")).arg(grade.get_program()).args(grade.get_args());
+        Ran::of(&mut as_nobody(&sandbox, limited)).says("AC 1/1");
+    }
+}

@@ -277,3 +277,112 @@ fn modules_that_are_imported_ahead_get_fresh_seeds() {
         assert_ne!(drawn[0], drawn[1], "{source}");
     }
 }
+
+const NAME_PARENT_JAVA: &str = r#"System.err.print(java.nio.file.Files.readString(
+    java.nio.file.Path.of("/proc/" + ProcessHandle.current().parent().get().pid() + "/comm")));"#;
+
+fn java_main(members: &str, body: &str) -> String {
+    format!(
+        "import java.io.*; import java.util.*;
+        public class Main {{ {members}
+            public static void main(String[] args) throws Exception {{ {NAME_PARENT_JAVA} {body} }} }}"
+    )
+}
+
+#[test]
+fn a_jvm_fork_is_like_a_fresh_jvm() {
+    if !has("javac") || !can_start_warm() {
+        return;
+    }
+    // It changes the JDK's own state, needs the collector and the compiler, and leaves threads running.
+    let body = r#"Scanner in = new Scanner(new FileInputStream(FileDescriptor.in));
+        System.out.println(in.nextInt() + " " + ++runs + " " + args.length + " " + System.getProperty("seen"));
+        System.out.printf("%.1f %s%n", 0.5, new File("state").createNewFile());
+        System.setProperty("seen", "yes");
+        Locale.setDefault(Locale.GERMANY);
+        long sum = 0;
+        for (int i = 0; i < 100000; i++) sum += new int[100].length;
+        System.gc();
+        System.out.println(sum + " " + Thread.currentThread().getName() + " " + depth(100000));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+        Thread sleeper = new Thread(() -> { try { Thread.sleep(9000); } catch (Exception e) {} });
+        sleeper.start();
+        new Thread(null, () -> { System.out.println("thread"); System.exit(0); }, "", 1 << 26).start();"#;
+    let members = "static int runs; static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }";
+    let [warm, cold] = both_ways("probe.java", &java_main(members, body));
+    assert_eq!([warm, cold], ["12 1 0 null\n0.5 true\n10000000 main 100000\nthread\nhook\n"; 2]);
+}
+
+#[test]
+fn each_jvm_fork_has_its_own_luck() {
+    if !has("javac") || !can_start_warm() {
+        return;
+    }
+    let body = r#"new Scanner(System.in);
+        System.out.print(Math.random() + " " + java.util.concurrent.ThreadLocalRandom.current().nextLong() + " ");
+        System.out.print(new SplittableRandom().nextLong() + " " + new Object().hashCode() + " ");
+        new Thread(() -> System.out.print(new Object().hashCode())).start();"#;
+    let sandbox = Sandbox::new();
+    sandbox.write("solutions/probe.java", java_main("", body));
+    for number in 0..6 {
+        sandbox.write(&format!("cases/probe/{number}.in"), "");
+    }
+    assert!(!evidence(&sandbox, "always", "stderr").concat().contains("launcher"));
+    let drawn = evidence(&sandbox, "always", "output");
+    for place in 0..5 {
+        let values: HashSet<_> = drawn.iter().map(|line| line.split(' ').nth(place).unwrap()).collect();
+        assert!(values.len() > 2, "{place}: {drawn:?}");
+    }
+    // The order of this set is drawn as the JVM starts.
+    sandbox.write("solutions/probe.java", java_main("", "System.out.print(Set.of(1, 2, 3));"));
+    assert_eq!(evidence(&sandbox, "always", "stderr"), ["launcher\n"; 6]);
+}
+
+#[test]
+fn a_held_jvm_fails_and_takes_seeds_as_a_fresh_one_does() {
+    if !has("javac") || !can_start_warm() {
+        return;
+    }
+    let body = "int n = new Scanner(System.in).nextInt();
+        System.out.println(n);
+        if (n == 2) throw new Error();
+        if (n == 3) System.exit(3);
+        if (n == 4) System.out.println(new long[1 << 27].length);
+        while (n == 5) {}";
+    let sandbox = numbered("probe.java", &java_main("", body), 6, |number| number.to_string());
+    let warm = |flags| Ran::of(sandbox.command(flags).env("JUDGE_WARM", "always"));
+    assert_eq!(warm("-j 1 --time-limit 500ms --json").cases(), "1:AC 2:RE 3:RE 4:MLE 5:TLE 6:AC");
+    sandbox.write("Seeds.java", java_main("", "System.out.println(Long.parseLong(args[0]) + 6);"));
+    let found = warm("stress probe -j 1 -g Seeds.java --seed 1 --runs 20 --json").json();
+    assert_eq!((&found["runs"], &found["distinct"]), (&20.into(), &20.into()));
+}
+
+#[test]
+fn a_kotlin_jar_starts_warm() {
+    if !has("kotlinc") || !can_start_warm() {
+        return;
+    }
+    let source = r#"var runs = 0
+        fun main() {
+            val parent = java.io.File("/proc/self/stat").readLines()[0].split(" ")[3]
+            System.err.print(java.io.File("/proc/$parent/comm").readLines()[0])
+            print("${readLine()} ${++runs}")
+        }"#;
+    assert_eq!(both_ways("probe.kt", source), ["12 1"; 2]);
+}
+
+#[test]
+fn python_that_has_no_set_needs_only_one_holder() {
+    if !has("python3") || !can_start_warm() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    for number in 0..20 {
+        sandbox.write(&format!("cases/parent/{number}.in"), "");
+    }
+    // The launcher and one holder. With a set, so few cases are not worth twenty holders.
+    for (more, parents) in [("", 2), ("seen = set()", 1)] {
+        sandbox.write("solutions/parent.py", format!("import os\nprint(os.getppid())\n{more}"));
+        assert_eq!(HashSet::<String>::from_iter(evidence(&sandbox, "", "output")).len(), parents);
+    }
+}

@@ -6,6 +6,7 @@ mod crates;
 mod flags;
 mod harness;
 mod jar;
+mod jvm;
 mod make;
 mod modules;
 mod recipe;
@@ -91,6 +92,8 @@ pub struct Builder {
     cache: Cache,
     /// By the name of their language.
     toolchains: Mutex<HashMap<String, Arc<OnceLock<FoundToolchain>>>>,
+    /// It is built when it is first needed, if it can be.
+    jvm_holder: OnceLock<Option<Program>>,
 }
 
 type FoundToolchain = Result<Arc<Toolchain>, BuildError>;
@@ -99,7 +102,13 @@ static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(access::system);
 
 impl Builder {
     pub fn new(languages: Languages, root: Option<PathBuf>) -> Result<Self> {
-        Ok(Self { languages, root, cache: Cache::open()?, toolchains: Mutex::default() })
+        Ok(Self {
+            languages,
+            root,
+            cache: Cache::open()?,
+            toolchains: Mutex::default(),
+            jvm_holder: OnceLock::new(),
+        })
     }
 
     pub fn languages(&self) -> &Languages {
@@ -107,6 +116,17 @@ impl Builder {
     }
 
     pub fn build(
+        &self,
+        executor: &mut Executor,
+        source: &Source,
+        purpose: Purpose,
+    ) -> Result<Program, BuildError> {
+        let mut program = self.build_alone(executor, source, purpose)?;
+        self.add_jvm_holder(executor, &mut program);
+        Ok(program)
+    }
+
+    fn build_alone(
         &self,
         executor: &mut Executor,
         source: &Source,

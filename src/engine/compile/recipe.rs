@@ -224,7 +224,7 @@ impl Recipe<'_> {
             _ if self.mode.debug => Runtime::Other,
             // Only Python itself answers the survey, and only it can be held.
             [.., last] if self.language.family == Family::Python && is_surveyed && *last == script => {
-                Runtime::Python
+                Runtime::Python { may_show_hashes: scan::may_show_hashes(&self.unit.text) }
             }
             [only]
                 if entry.folder.join(LINKED_WITH_HOLDER).exists()

@@ -118,6 +118,19 @@ impl Descendants {
         members
     }
 
+    /// The most threads that one child of the root has, with its own descendants.
+    pub fn largest_family(&mut self) -> usize {
+        let mut founders = HashMap::new();
+        let mut threads: HashMap<i32, usize> = HashMap::new();
+        // Each member comes after its parent.
+        for process in self.members() {
+            let founder = founders.get(&process.parent).copied().unwrap_or(process.id);
+            founders.insert(process.id, founder);
+            *threads.entry(founder).or_default() += process.threads;
+        }
+        threads.into_values().max().unwrap_or(0)
+    }
+
     /// With `held`, the root's child is a held program, whose time belongs to earlier runs.
     pub fn sample(&mut self, held: bool) -> Sample {
         let members = self.members();

@@ -26,6 +26,7 @@ use landlock::Ruleset;
 pub use memory::anonymous_file;
 use memory::embedded;
 use plan::Plan;
+use rustix::process::Resource;
 use rustix::thread::CpuSet;
 pub use view::can_hide_files;
 use wiring::Wiring;
@@ -34,18 +35,29 @@ pub use wiring::let_go_if_last_writer;
 use crate::model::Ending;
 
 use super::scratch::Scratch;
-use super::unix::decode_status;
-use super::{Confinement, Exit, Hold, Launch, Monitor, Streams, View};
-
-/// Forks of one process share its hash seeds and addresses, so it is replaced after this many.
-const RUNS_PER_HOLD: u32 = 200;
+use super::unix::{decode_status, user_id};
+use super::{Confinement, Exit, Hold, Launch, MAX_THREADS, Monitor, Streams, View};
 
 /// A program that takes longer than this to be held is not held.
 const HOLDER_PATIENCE: Duration = Duration::from_secs(2);
 
+/// How many threads and processes all runs may have together, since the kernel counts them by user.
+static THREAD_ALLOWANCE: LazyLock<usize> = LazyLock::new(|| {
+    let most = rustix::process::getrlimit(Resource::Nproc).maximum.unwrap_or(u64::MAX);
+    most.min(2 * MAX_THREADS as u64) as usize
+});
+
 pub fn confinement() -> Confinement {
     let system_calls = seccomp::is_supported();
-    Confinement { files: *landlock::VERSION > 0, system_calls, warm_starts: landlock::scopes_signals() }
+    // Holders would use up a small allowance.
+    let warm_starts = landlock::scopes_signals() && *THREAD_ALLOWANCE >= MAX_THREADS;
+    Confinement { files: *landlock::VERSION > 0, system_calls, warm_starts }
+}
+
+/// Whether a run has taken so many threads that one beside it may have been refused its own.
+pub fn is_crowded() -> bool {
+    // Under root each run is a user of its own.
+    user_id() != 0 && Descendants::of(std::process::id() as i32).largest_family() > *THREAD_ALLOWANCE / 4
 }
 
 /// The cores that this process may use, starting from the one that this thread is on.
@@ -60,6 +72,7 @@ pub const HOLDER_OBJECT: Option<&[u8]> = Some(include_bytes!(concat!(env!("OUT_D
 
 static LAUNCHER: OnceLock<File> = OnceLock::new();
 static HOLDER: OnceLock<File> = OnceLock::new();
+static JVM_HOLDER: OnceLock<File> = OnceLock::new();
 static CLOCK: OnceLock<File> = OnceLock::new();
 static SIGNAL_SCOPE: LazyLock<Option<Ruleset>> =
     LazyLock::new(|| if landlock::scopes_signals() { landlock::signal_scope() } else { None });
@@ -143,13 +156,14 @@ impl Runner {
         &mut self,
         launch: Launch,
         hold: Hold,
+        most_forks: u32,
         streams: &Streams,
         monitor: &mut dyn Monitor,
     ) -> io::Result<Option<Exit>> {
         // The held program has room for the longest seed, and each fork writes its own there.
         let seed = launch.seed;
         let launch = Launch { seed: seed.map(|_| u64::MAX), ..launch };
-        if self.held.as_ref().is_none_or(|held| held.runs >= RUNS_PER_HOLD || held.launch != launch) {
+        if self.held.as_ref().is_none_or(|held| held.runs >= most_forks || held.launch != launch) {
             self.release()?;
             self.hold(&launch, hold)?;
         }
@@ -190,7 +204,12 @@ impl Runner {
 
     fn hold(&mut self, launch: &Launch, hold: Hold) -> io::Result<()> {
         let Some(signal_scope) = &*SIGNAL_SCOPE else { return Ok(()) };
-        let library = embedded(&HOLDER, include_bytes!(concat!(env!("OUT_DIR"), "/hold.so")))?;
+        let library = match hold {
+            Hold::Preload | Hold::Itself => {
+                embedded(&HOLDER, include_bytes!(concat!(env!("OUT_DIR"), "/hold.so")))
+            }
+            Hold::JvmAgent => embedded(&JVM_HOLDER, include_bytes!(concat!(env!("OUT_DIR"), "/hold_jvm.so"))),
+        }?;
         let mut holding = launch.clone();
         if hold == Hold::Preload {
             holding.env.push(("LD_PRELOAD".into(), "/proc/self/fd/5".into()));
@@ -201,7 +220,7 @@ impl Runner {
         let stdout = anonymous_file(self.folder(), 0)?;
         let streams = Streams { stdin: &stdin, stdout: &stdout, stderr: None };
         let wiring = Wiring::new(&streams)?;
-        // Its descriptors 3, 4 and 5: see `c/hold.c`.
+        // Its descriptors 3, 4 and 5: see `c/serve.h`.
         let kit = [theirs.as_fd(), signal_scope.descriptor.as_fd(), library];
         self.start(&holding, &[wiring.descriptors(), kit].concat())?;
         drop(theirs);

@@ -1,7 +1,8 @@
 //! Warm starts: a program is held before its first line, and forked once for each run.
 //!
 //! The rule is that a wrong program passes no more often than it does cold, and a right one fails no more often.
-//! Forks of one process share its hash seed and its addresses, so a program's runs are spread over many holders.
+//! Forks of one process share its hash seed and its addresses, so where those can show, a program's runs are spread
+//! over many holders.
 
 mod strategy;
 
@@ -11,7 +12,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 
-pub use self::strategy::Strategy;
+pub use self::strategy::{JVM_HOLDER, Strategy};
 use super::program::ProgramId;
 use super::watch::Bounds;
 use super::{Call, Execution, Program, Start, new_runner, view_for};
@@ -24,6 +25,8 @@ const HOLDERS: usize = 20;
 const LEAST_HOLDERS_EACH: usize = 4;
 /// With fewer runs than this, starting the holders costs more than it saves.
 const RUNS_WORTH_HOLDING: usize = 3 * HOLDERS;
+/// The same, for a program that one holder serves. Samples are fewer, and so start as they do on a site.
+const RUNS_WORTH_ONE_HOLDER: usize = 10;
 /// How many programs one worker keeps warm: enough for those of a stress test.
 const MOST_PROGRAMS: usize = 4;
 
@@ -54,8 +57,9 @@ pub struct Holders {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Experience {
-    LastRunWasLight,
-    LastRunWasHeavy,
+    NextMayBeWarm,
+    /// Its last run was heavy, or failed.
+    NextIsCold,
     /// A warm start has failed it.
     MustStartCold,
 }
@@ -74,31 +78,37 @@ impl Holders {
         self.workers = workers;
     }
 
-    /// How to start this call warm, if it is to be.
-    pub fn strategy_for(&self, call: &Call) -> Result<Option<Strategy>> {
+    /// How to start this call warm, if it is to be, with this many holders.
+    pub fn strategy_for(&self, call: &Call, holders: usize) -> Result<Option<Strategy>> {
         let experience = self.experience.get(&call.program.id).copied();
         let is_wanted = match *POLICY {
             Policy::Never => false,
             Policy::Always => experience != Some(Experience::MustStartCold),
             Policy::IfWorthIt => {
-                experience == Some(Experience::LastRunWasLight) && self.expected_runs >= RUNS_WORTH_HOLDING
+                let enough = if holders == 1 { RUNS_WORTH_ONE_HOLDER } else { RUNS_WORTH_HOLDING };
+                experience == Some(Experience::NextMayBeWarm) && self.expected_runs >= enough
             }
         };
         if !is_wanted || call.start != Start::WarmIfWorthIt || call.stdin.size()? > os::MAX_MEMORY_FILE {
             return Ok(None);
         }
-        Ok(Strategy::of(call.program))
+        Ok(Strategy::of(call))
     }
 
     pub fn learn_from(&mut self, call: &Call, execution: &Execution) {
-        let id = call.program.id;
-        if self.experience.get(&id) == Some(&Experience::MustStartCold) {
-            return;
-        }
-        let is_short = execution.usage.cpu < Strategy::longest_run_to_gain(call.program.runtime);
+        let is_short = execution.usage.cpu < Strategy::longest_run_to_gain(&call.program.runtime);
         let is_light = is_short && Bounds::of(call).are_far_from(&execution.usage);
-        self.experience
-            .insert(id, if is_light { Experience::LastRunWasLight } else { Experience::LastRunWasHeavy });
+        self.note(call.program, if is_light { Experience::NextMayBeWarm } else { Experience::NextIsCold });
+    }
+
+    pub fn start_next_cold(&mut self, program: &Program) {
+        self.note(program, Experience::NextIsCold);
+    }
+
+    fn note(&mut self, program: &Program, experience: Experience) {
+        if self.experience.get(&program.id) != Some(&Experience::MustStartCold) {
+            self.experience.insert(program.id, experience);
+        }
     }
 
     pub fn never_start_warm(&mut self, program: &Program) {
@@ -106,11 +116,11 @@ impl Holders {
     }
 
     /// How many of this worker's holders a solution's runs are spread over.
-    pub fn spread(&self) -> usize {
-        match *POLICY {
-            Policy::Always => 1,
-            _ => HOLDERS.div_ceil(self.workers.max(1)).max(LEAST_HOLDERS_EACH),
+    pub fn spread(&self, program: &Program) -> usize {
+        if *POLICY == Policy::Always || !program.runtime.varies_by_process() {
+            return 1;
         }
+        HOLDERS.div_ceil(self.workers.max(1)).max(LEAST_HOLDERS_EACH)
     }
 
     /// The runner whose turn it is to start this program, among `size`.

@@ -68,7 +68,7 @@ impl Generator {
         }
         let program = worker.build_tool(&self.source)?;
         // Python seeds each fork from the system, and a cold start would cost it fifteen times as much.
-        if program.runtime == Runtime::Python {
+        if matches!(program.runtime, Runtime::Python { .. }) {
             return Ok(());
         }
         if self.run(worker, &program, seed, Start::Cold)? != self.run(worker, &program, seed, Start::Cold)? {

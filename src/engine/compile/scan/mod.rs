@@ -1,10 +1,12 @@
 //! The little that the judge must read from a source before it can build it.
 
+mod hashes;
 mod includes;
 mod java;
 mod python;
 mod scala;
 
+pub use hashes::may_show_hashes;
 pub use includes::{defined_header_names, dependencies, has_computed_include, header_names, included_files};
 pub use java::java_names;
 pub use python::{computes_imports, may_be_own_module, python_imports};
@@ -59,6 +61,7 @@ mod tests {
         #[test]
         fn no_source_panics(source in r#"(class |object |package |public |void main\(|import |: |[/*"'\\{}\n]|\PC){0,30}"#) {
             let _ = (java_names(&source), python_imports(&source), dependencies(&source), scala_main_class(&source));
+            may_show_hashes(&source);
         }
     }
 }
