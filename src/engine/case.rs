@@ -171,6 +171,7 @@ impl<'a> Worker<'a> {
         result.usage = run.execution.usage;
         result.credit = run.ruling.credit;
         result.phrases.clone_from(&run.ruling.phrases);
+        result.caveat.clone_from(&run.ruling.caveat);
         result.ending = Some(run.execution.ending.clone());
         if result.verdict != Verdict::Ac || matches!(attempt, Attempt::Replay(_)) {
             let mut evidence = evidence::gather(&materials, program, &run)?;

@@ -169,7 +169,8 @@ impl<'a> Materials<'a> {
             let answer = Content::of_case(answer, self.rules.text);
             let ruling = check::against_text(Some(answer), output, comparison)?;
             if !ruling.verdict.is_failure() {
-                return Ok(ruling);
+                let caveat = "the output is the one that `judge accept` kept in the case's .alt file";
+                return Ok(Ruling { caveat: Some(caveat.to_owned()), ..ruling });
             }
         }
         match &self.function {

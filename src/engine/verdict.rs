@@ -25,6 +25,7 @@ pub struct Ruling {
     pub hints: Vec<String>,
     /// Those of the case's `sought_phrases` that the referee said.
     pub phrases: Vec<String>,
+    pub caveat: Option<String>,
 }
 
 impl Ruling {
@@ -37,6 +38,7 @@ impl Ruling {
             near_miss: None,
             hints: Vec::new(),
             phrases: Vec::new(),
+            caveat: None,
         }
     }
 }

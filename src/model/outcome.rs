@@ -49,7 +49,7 @@ pub struct CaseResult {
     /// How the solution's run ended. It is not stored.
     #[serde(skip)]
     pub ending: Option<Ending>,
-    /// Why another run of the same case may go differently.
+    /// Why the verdict is less sure than it looks, as when another run may go differently.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub caveat: Option<String>,
     /// Those of the case's `sought_phrases` that the checker said. They are not stored.

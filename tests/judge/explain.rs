@@ -79,6 +79,7 @@ fn another_answer_passes_until_its_case_changes() {
     let sandbox = with("a.py", "print(9, 5000)", "5009\n", "5000 9\n");
     sandbox.judge("bundle a").exits(1).says("judge accept");
     sandbox.judge("accept a").exits(0).says("1.alt1");
+    sandbox.judge("a").exits(0).says("on 1, the output is the one that `judge accept` kept");
     sandbox.judge("bundle a").exits(0);
     sandbox.write("solutions/a.py", "print(5000, 9)").judge("a").exits(0);
     sandbox.write("solutions/a.py", "print(9, 500)").judge("a").exits(1);
