@@ -33,6 +33,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use self::shared::{Judging, Target};
 use crate::model::Status;
 use crate::report::{self, Stdout, terminal};
+use crate::workflows::{PREPARE_ARGUMENT, take_listed_steps};
 
 /// Builds solutions, runs them on their cases under a site's limits, and explains each failure.
 #[derive(Parser)]
@@ -109,6 +110,10 @@ fn command_like(word: &str) -> Option<String> {
 
 pub fn main() -> ExitCode {
     completions::answer_if_asked();
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == PREPARE_ARGUMENT) {
+        let is_done = take_listed_steps(std::io::stdin().lock()).is_ok();
+        return if is_done { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let stdout = stdout_by_flags();
     let matches = help::grouped(Cli::command()).try_get_matches();
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|error| {

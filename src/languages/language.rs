@@ -210,8 +210,9 @@ impl Family {
 pub struct Preparation {
     pub file: String,
     pub text: String,
+    /// It precompiles `text` for the sources that start so, or a source's own preamble in its place. No build waits for it.
     #[serde(default)]
-    pub only_if_source_starts_so: bool,
+    pub is_header: bool,
     /// Its command is also given `hold.o`, which lets a static program start warm.
     #[serde(default)]
     pub links_holder: bool,

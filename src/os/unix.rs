@@ -159,3 +159,8 @@ pub(super) fn decode_status(status: libc::c_int) -> Ending {
 pub(super) fn checked<T: From<i8> + PartialEq>(result: T) -> io::Result<T> {
     if result == T::from(-1) { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
+
+/// Keeps a Ctrl-C at the terminal from reaching the process.
+pub fn detach(command: &mut std::process::Command) {
+    std::os::unix::process::CommandExt::process_group(command, 0);
+}

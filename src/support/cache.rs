@@ -269,7 +269,7 @@ impl Cache {
         self.root.join(format!("{key}.json"))
     }
 
-    fn get(&self, key: &str) -> Option<CachedFolder> {
+    pub fn get(&self, key: &str) -> Option<CachedFolder> {
         let manifest: Manifest = serde_json::from_slice(&fs::read(self.manifest(key)).ok()?).ok()?;
         let folder = self.root.join(&manifest.folder);
         let lease = File::options().read(true).write(true).open(folder.join(LEASE)).ok()?;

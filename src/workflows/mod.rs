@@ -22,3 +22,5 @@ mod validate;
 pub mod verify;
 
 pub use invocation::Invocation;
+
+pub use crate::engine::compile::{PREPARE_ARGUMENT, take_listed_steps};

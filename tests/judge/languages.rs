@@ -2,6 +2,7 @@
 
 mod built_in;
 #[cfg(unix)]
+mod preamble;
 mod toolchains;
 #[cfg(unix)]
 pub mod tools;

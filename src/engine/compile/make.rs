@@ -5,19 +5,21 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::compiler::run_compiler;
+use super::precompiled::Precompiled;
+use super::prepare::{self, OwnFiles, Part};
 use super::recipe::{Recipe, Setup, string};
 use super::standards::Standards;
 use super::{BuildError, access, scan, unread};
 use crate::languages::{Family, Preparation, Values, Words};
 use crate::os;
 use crate::sandbox::{Executor, Program};
-use crate::support::cache::{self, CachedFolder};
+use crate::support::cache::CachedFolder;
 use crate::support::content::Content;
 use crate::support::fingerprint::Fingerprint;
 use crate::support::{files, text};
 
-/// Marks a preparation that this compiler cannot do.
-const REFUSED: &str = "refused";
+/// The stem of the file that has a source without its precompiled preamble.
+const AFTER_PREAMBLE: &str = "judge-after-preamble";
 /// Marks a static program that can start warm.
 pub const LINKED_WITH_HOLDER: &str = "holder";
 
@@ -30,8 +32,11 @@ struct Way {
     may_precompile: bool,
 }
 
-/// Something built beforehand, and the arguments that give it to the compiler.
-type Part = (CachedFolder, Vec<String>);
+/// `values`, with these in place of those of the same names.
+pub fn with_values<const N: usize>(values: &Values, others: [(String, Vec<String>); N]) -> Values {
+    let kept = values.iter().filter(|(name, _)| others.iter().all(|(other, _)| other != name));
+    kept.cloned().chain(others.clone()).collect()
+}
 
 impl Recipe<'_> {
     /// Fills `folder` by the first way that works, and returns the files that were read.
@@ -71,8 +76,10 @@ impl Recipe<'_> {
             } else if !way.with_crates && !setup.crates.is_empty() && says(&["E0432", "E0433", "E0463"]) {
                 way.with_crates = true;
                 true
-            } else if way.may_precompile && says(&["PCH file", "precompiled header"]) {
-                // Where GCC passes over a precompiled header that does not fit, clang stops.
+            } else if way.may_precompile
+                && says(&["PCH file", "precompiled header", "option mismatch", "internal compiler"])
+            {
+                // Clang stops at a precompiled header that does not fit. The other two may be its fault as well.
                 way.may_precompile = false;
                 true
             } else if way.may_be_static && is_linking {
@@ -117,12 +124,35 @@ impl Recipe<'_> {
             }
         }
         values.push(("{standard}".to_owned(), Vec::from_iter(way.standard.clone())));
+        let folders = [&self.source.include_folders[..], &self.library, &setup.search_paths].concat();
+        let mut inputs = Vec::new();
+        if !self.mode.sealed {
+            let Self { source, unit, language, .. } = self;
+            inputs.extend(scan::included_files(&source.path, &unit.text, &folders, &language.includes));
+        }
         let mut prepared = Vec::new();
+        let mut precompiled = Precompiled::default();
         let mut has_holder = false;
-        for step in self.language.prepare.iter().filter(|step| self.is_helped_by(step, way)) {
-            let part = self.prepare(executor, setup, step, &values)?;
-            has_holder |= step.links_holder && part.is_some();
+        for preparation in self.preparations(way) {
+            if preparation.is_header {
+                precompiled = self.precompiled(setup, preparation, &values, &inputs)?;
+                prepared.extend(precompiled.header.take());
+                continue;
+            }
+            let step = self.step(setup, preparation.clone(), &values, OwnFiles::default())?;
+            let part = step.part(step.take(&self.builder.cache, executor)?);
+            has_holder |= preparation.links_holder && part.is_some();
             prepared.extend(part);
+        }
+        let mut given = self.given_files();
+        if let Some(rest) = &precompiled.rest {
+            let name = format!("{AFTER_PREAMBLE}.{}", self.language.extensions[0]);
+            given.push((name.clone(), Content::Bytes(rest)));
+            let include = self.header_folders().iter().map(|folder| string(folder)).collect();
+            values = with_values(
+                &values,
+                [("{sources}".to_owned(), vec![name]), ("{include}".to_owned(), include)],
+            );
         }
         let mut crates = Vec::new();
         if way.with_crates
@@ -135,23 +165,20 @@ impl Recipe<'_> {
         values.push(("{crates}".to_owned(), arguments(&crates)));
         let parts = || prepared.iter().chain(&crates).map(|(entry, _)| entry);
 
-        let folders = [&self.source.include_folders[..], &self.library, &setup.search_paths].concat();
-        let mut inputs = Vec::new();
         let mut readable: Vec<_> = parts().map(|entry| entry.folder.clone()).collect();
         if !self.mode.sealed {
-            let Self { source, unit, language, .. } = self;
-            inputs.extend(scan::included_files(&source.path, &unit.text, &folders, &language.includes));
             readable.extend(self.users_files(&folders, &inputs));
-            if unit.copies.is_empty() {
-                inputs.push(source.path.clone());
+            if self.unit.copies.is_empty() {
+                inputs.push(self.source.path.clone());
             }
         }
         let compiler = self.compiler(setup, &self.language.compile, &values, readable)?;
-        let read = run_compiler(executor, &compiler, self.given_files(), folder);
+        let read = run_compiler(executor, &compiler, given, folder);
         if read.is_err() {
             parts().try_for_each(CachedFolder::ensure_intact)?;
         }
         let read = read?;
+        prepare::start_in_background(&precompiled.wanted, &self.builder.cache);
         // A solution may read its own build, and must find no grader's source there unless that is what runs.
         if let Some(grader) = &self.unit.grader
             && !self.language.run.mention("{source")
@@ -162,7 +189,8 @@ impl Recipe<'_> {
             files::replace(&folder.join(LINKED_WITH_HOLDER), "")?;
         }
         if self.language.family == Family::C {
-            let copies: Vec<_> = self.unit.copies.values().map(|bytes| text::decode(bytes)).collect();
+            let copies = self.unit.copies.values().chain(&precompiled.rest);
+            let copies: Vec<_> = copies.map(|bytes| text::decode(bytes)).collect();
             inputs.extend(unread::named_headers(&read, &copies, &folders));
             inputs.extend(unread::system_shadows(&read, &setup.search_paths));
             inputs.extend(unread::libraries(&compiler.command, &setup.search_paths));
@@ -181,7 +209,7 @@ impl Recipe<'_> {
     }
 
     /// What the compiler may read of the user's: the folders that it searches, and the files that the source names.
-    fn users_files(&self, folders: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
+    pub(super) fn users_files(&self, folders: &[PathBuf], named: &[PathBuf]) -> Vec<PathBuf> {
         let named =
             named.iter().chain([&self.source.path]).filter(|path| path.is_file() && path.to_str().is_some());
         let modules =
@@ -197,55 +225,18 @@ impl Recipe<'_> {
         access::all_but(open.collect(), &hidden).into_iter().chain(named.cloned()).collect()
     }
 
-    fn is_helped_by(&self, step: &Preparation, way: &Way) -> bool {
+    /// The language's preparations that this way of building can use.
+    fn preparations(&self, way: &Way) -> impl Iterator<Item = &Preparation> {
         let compile = &self.language.compile;
-        let starts_so =
-            || scan::starts_with(&self.unit.text, &step.text) && self.unit.sources(self.language).len() == 1;
-        compile.mention("{prepared}")
-            && step.command.0.first() == compile.0.first()
-            && (!step.links_holder || way.may_be_static && os::HOLDER_OBJECT.is_some())
-            && (!step.only_if_source_starts_so || way.may_precompile && starts_so())
+        self.language.prepare.iter().filter(move |step| {
+            compile.mention("{prepared}")
+                && step.command.0.first() == compile.0.first()
+                && (!step.links_holder || way.may_be_static && os::HOLDER_OBJECT.is_some())
+                && (!step.is_header || way.may_precompile)
+        })
     }
 
-    /// Gives nothing if the compiler cannot do it.
-    fn prepare(
-        &self,
-        executor: &mut Executor,
-        setup: &Setup,
-        step: &Preparation,
-        values: &Values,
-    ) -> Result<Option<Part>, BuildError> {
-        let readable = if self.mode.sealed {
-            Vec::new()
-        } else {
-            access::all_but(setup.search_paths.clone(), self.secrets)
-        };
-        let compiler = self.compiler(setup, &step.command, values, readable)?;
-        let holder = if step.links_holder { os::HOLDER_OBJECT } else { None };
-        let settings = (&compiler.command, &step.text, self.toolchain.stamps(), &setup.search_variables);
-        let key = cache::key(&[Fingerprint::of(settings)?.as_str().as_bytes(), holder.unwrap_or_default()]);
-        let entry = self.builder.cache.get_or_make(&key, |folder| {
-            let mut given = vec![(step.file.clone(), Content::Bytes(step.text.as_bytes()))];
-            given.extend(holder.map(|object| ("hold.o".to_owned(), Content::Bytes(object))));
-            match run_compiler(executor, &compiler, given, folder) {
-                Ok(mut read) => {
-                    read.extend(unread::system_shadows(&read, &setup.search_paths));
-                    Ok(read)
-                }
-                Err(BuildError::Rejected(_)) => {
-                    Ok(files::create(&folder.join(REFUSED), "").map(|()| Vec::new())?)
-                }
-                Err(other) => Err(other),
-            }
-        })?;
-        if entry.folder.join(REFUSED).exists() {
-            return Ok(None);
-        }
-        let arguments = step.gives.fill(&vec![("{folder}".to_owned(), vec![string(&entry.folder)])]);
-        Ok(Some((entry, arguments)))
-    }
-
-    fn compiler(
+    pub(super) fn compiler(
         &self,
         setup: &Setup,
         words: &Words,

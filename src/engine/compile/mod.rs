@@ -9,6 +9,8 @@ mod jar;
 mod jvm;
 mod make;
 mod modules;
+mod precompiled;
+mod prepare;
 mod recipe;
 pub mod scan;
 mod standards;
@@ -24,6 +26,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use anyhow::Result;
+pub use prepare::{PREPARE_ARGUMENT, take_listed_steps};
 use recipe::Recipe;
 use toolchain::Toolchain;
 use unit::{Surroundings, Unit};

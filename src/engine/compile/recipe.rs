@@ -276,6 +276,9 @@ impl Recipe<'_> {
                 renames.push((format!("{name}{after}"), format!("{path}{after}")));
             }
         }
+        for header in self.language.prepare.iter().filter(|preparation| preparation.is_header) {
+            renames.push((format!("{}:", header.file), format!("{}:", files::shown(&self.source.path))));
+        }
         if let Ok(current) = std::env::current_dir()
             && current.parent().is_some()
         {

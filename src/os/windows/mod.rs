@@ -104,3 +104,9 @@ pub fn own_streams() -> io::Result<[File; 3]> {
     let copy = |stream: &dyn AsHandle| stream.as_handle().try_clone_to_owned().map(File::from);
     Ok([copy(&io::stdin())?, copy(&io::stdout())?, copy(&io::stderr())?])
 }
+
+/// Keeps a Ctrl-C at the terminal from reaching the process.
+pub fn detach(command: &mut std::process::Command) {
+    let flag = windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+    std::os::windows::process::CommandExt::creation_flags(command, flag);
+}

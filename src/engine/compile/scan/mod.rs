@@ -3,12 +3,14 @@
 mod hashes;
 mod includes;
 mod java;
+mod preamble;
 mod python;
 mod scala;
 
 pub use hashes::may_show_hashes;
 pub use includes::{defined_header_names, dependencies, has_computed_include, header_names, included_files};
 pub use java::java_names;
+pub use preamble::{Preamble, has_lasting_pragma};
 pub use python::{computes_imports, may_be_own_module, python_imports};
 pub use scala::scala_main_class;
 
@@ -59,9 +61,9 @@ mod tests {
         #![proptest_config(crate::support::seeded(2000))]
 
         #[test]
-        fn no_source_panics(source in r#"(class |object |package |public |void main\(|import |: |[/*"'\\{}\n]|\PC){0,30}"#) {
+        fn no_source_panics(source in r#"(#if |#endif|#include <a>|#pragma comment|class |object |package |public |void main\(|import |: |[/*"'\\{}\n]|\PC){0,30}"#) {
             let _ = (java_names(&source), python_imports(&source), dependencies(&source), scala_main_class(&source));
-            may_show_hashes(&source);
+            let _ = (may_show_hashes(&source), Preamble::of(&source));
         }
     }
 }
