@@ -220,6 +220,7 @@ impl<'a> Worker<'a> {
             Interface::RunTwice { interactor, is_second_interactive, check } => {
                 self.run_twice(materials, program, interactor, *is_second_interactive, check, attempt)
             }
+            Interface::TwoSteps { check } => self.run_two_steps(materials, program, check, attempt),
             Interface::Communication { manager, copies, check } => {
                 let call = self.solution_call(materials, program, attempt)?;
                 self.communicate(materials, &call, manager, *copies, check.as_ref())

@@ -115,6 +115,7 @@ impl<'a> Materials<'a> {
             }
             Interface::Batch { .. }
             | Interface::Function { .. }
+            | Interface::TwoSteps { .. }
             | Interface::MultiPass { is_interactive: false, .. } => call.stdin = self.input(),
             // The input is the referee's secret.
             Interface::Interactive { .. }

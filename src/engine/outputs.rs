@@ -9,7 +9,7 @@ use super::Worker;
 use super::case::Run;
 use super::materials::Materials;
 use super::verdict::{self, Ruling};
-use crate::model::{Case, Check, Data, Ending, Rules, Source, Usage};
+use crate::model::{Case, Check, Data, Ending, Rules, Source, Usage, is_output_file};
 use crate::sandbox::{Execution, Program};
 use crate::support::content::Content;
 use crate::support::files;
@@ -22,10 +22,7 @@ impl Worker<'_> {
         } else {
             vec![(files::name(&source.path), source.path.clone())]
         };
-        outputs.retain(|(_, path)| {
-            matches!(files::extension(path).as_str(), "out" | "ans" | "txt")
-                && !files::name(path).starts_with("input")
-        });
+        outputs.retain(|(_, path)| is_output_file(path));
         if outputs.is_empty() {
             return Ok(None);
         }
@@ -41,7 +38,7 @@ impl Worker<'_> {
         check: &Check,
     ) -> Result<Run> {
         let case = &materials.case.name;
-        let output = output_for(outputs, case)?.map(File::open).transpose()?;
+        let output = output_for(outputs, materials.case)?.map(File::open).transpose()?;
         let ruling = match &output {
             Some(output) => self.check(materials, outputs, output, check)?.0,
             None => verdict::of_output_not_handed_in(case),
@@ -67,16 +64,14 @@ impl Worker<'_> {
     }
 }
 
-/// The file that has the case's whole name, or else the last part of it, alone or after `output_`.
-fn output_for<'a>(outputs: &'a Program, case: &str) -> Result<Option<&'a Path>> {
-    let last_part = case.rsplit('/').next().unwrap_or(case);
-    for stem in [case.to_owned(), last_part.to_owned(), format!("output_{last_part}")] {
+fn output_for<'a>(outputs: &'a Program, case: &Case) -> Result<Option<&'a Path>> {
+    for stem in case.output_stems() {
         let is_named = |name: &str| name.rsplit_once('.').is_some_and(|(own, _)| own == stem);
         match outputs.files.iter().filter(|(name, _)| is_named(name)).collect::<Vec<_>>()[..] {
             [] => {}
             [(_, data)] => return Ok(data.path()),
             [(first, _), (second, _), ..] => {
-                bail!("both {first} and {second} are outputs for {case}: remove one")
+                bail!("both {first} and {second} are outputs for {}: remove one", case.name)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Runs a solution several times on one case. Only what the referee passes on gets from one run to the next.
+//! Runs a solution several times on one case. Only what the rules pass on gets from one run to the next.
 
 use std::path::Path;
 
@@ -10,9 +10,12 @@ use super::check::referee;
 use super::materials::Materials;
 use super::verdict;
 use crate::model::{Check, Referee, Verdict};
-use crate::sandbox::Program;
+use crate::sandbox::{Call, Program};
 use crate::support::content::Content;
 use crate::support::files;
+
+/// The file that a two-step solution leaves for itself.
+const BETWEEN_STEPS: &str = "intermediate.data";
 
 impl Worker<'_> {
     /// Goes on for as long as the referee accepts and leaves an input for another pass.
@@ -79,6 +82,26 @@ impl Worker<'_> {
             self.run_and_check(materials, &call, check)?
         };
         Ok(second.after(Some(first), 2))
+    }
+
+    pub(super) fn run_two_steps(
+        &mut self,
+        materials: &Materials,
+        program: &Program,
+        check: &Check,
+        attempt: Attempt,
+    ) -> Result<Run> {
+        let args = |step: &str| vec![step.to_owned(), BETWEEN_STEPS.to_owned()];
+        let call = self.solution_call(materials, program, attempt)?;
+        let first_call = Call { args: args("0"), output_file: Some(BETWEEN_STEPS), ..call.clone() };
+        let first = self.run_and_check(materials, &first_call, &Check::Nothing)?.after(None, 1);
+        let (Verdict::Ac, Some(written)) = (first.ruling.verdict, &first.execution.output) else {
+            return Ok(first);
+        };
+        let passed_on = Content::Written(written).read_all()?;
+        let files = vec![(BETWEEN_STEPS.to_owned(), Content::Bytes(&passed_on))];
+        let second_call = Call { args: args("1"), stdin: Content::Bytes(&[]), files, ..call };
+        Ok(self.run_and_check(materials, &second_call, check)?.after(Some(first), 2))
     }
 }
 

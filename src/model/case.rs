@@ -45,7 +45,21 @@ pub enum Data {
     Bytes(Arc<[u8]>),
 }
 
+/// Whether a file that was handed in may be a case's output.
+pub fn is_output_file(path: &Path) -> bool {
+    let [name, extension] =
+        [path.file_name(), path.extension()].map(|part| part.unwrap_or_default().to_ascii_lowercase());
+    ["out", "ans", "txt"].iter().any(|known| extension == *known)
+        && !name.to_string_lossy().starts_with("input")
+}
+
 impl Case {
+    /// What its output may be called when it is handed in, without the extension. The surest name comes first.
+    pub fn output_stems(&self) -> [String; 3] {
+        let last_part = self.name.rsplit('/').next().unwrap_or(&self.name);
+        [self.name.clone(), last_part.to_owned(), format!("output_{last_part}")]
+    }
+
     pub fn new(name: impl Into<String>, input: Data, expected: Option<Data>) -> Self {
         Self { name: name.into(), input, expected, options: Arc::default() }
     }

@@ -62,6 +62,11 @@ pub enum Interface {
         is_second_interactive: bool,
         check: Check,
     },
+    /// The first run reads the input and writes a file, which is all that the second gets. Their arguments are 0
+    /// or 1, and that file's name.
+    TwoSteps {
+        check: Check,
+    },
     /// A manager talks to copies of the solution. What it prints is the score, unless there is a check for that.
     Communication {
         manager: Referee,
@@ -101,7 +106,9 @@ impl Rules {
     /// The interactor and the checker, where there are any.
     pub fn referees(&self) -> impl Iterator<Item = &Referee> {
         let (leader, check) = match &self.interface {
-            Interface::Batch { check, .. } | Interface::Function { check, .. } => (None, check.program()),
+            Interface::Batch { check, .. }
+            | Interface::Function { check, .. }
+            | Interface::TwoSteps { check } => (None, check.program()),
             Interface::Interactive { interactor, checker } => (Some(interactor), checker.as_ref()),
             Interface::MultiPass { referee, .. } => (Some(referee), None),
             Interface::RunTwice { interactor, check, .. } => (Some(interactor), check.program()),
@@ -123,9 +130,9 @@ impl Rules {
     /// The check of what a solution and its referee leave together, which may need another solution's answer.
     pub fn final_check(&self) -> Option<&Check> {
         match &self.interface {
-            Interface::RunTwice { check, .. } | Interface::Communication { check: Some(check), .. } => {
-                Some(check)
-            }
+            Interface::RunTwice { check, .. }
+            | Interface::TwoSteps { check }
+            | Interface::Communication { check: Some(check), .. } => Some(check),
             _ => None,
         }
     }
@@ -182,6 +189,7 @@ impl Rules {
             Interface::Batch { check, .. }
             | Interface::Function { check, .. }
             | Interface::RunTwice { check, .. }
+            | Interface::TwoSteps { check }
             | Interface::Communication { check: Some(check), .. } => *check = Check::Nothing,
             Interface::MultiPass { .. } | Interface::Communication { check: None, .. } => {}
             Interface::Interactive { checker, .. } => *checker = None,

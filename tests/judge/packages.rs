@@ -131,7 +131,7 @@ fn a_package_that_is_not_whole_never_passes() {
     sandbox.write("sum/submissions/accepted/sum.c", SUM_C).write("sum/data/secret/2.ans", "1\n");
     let ran = sandbox.judge("sum --json");
     assert_eq!(ran.exits(2).says("2.ans has no input file").verdict(), "AC");
-    sandbox.write("sum/problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer");
+    sandbox.write("sum/problem.yaml", "problem_format_version: 2025-09\ntype: [submit-answer, interactive]");
     assert_eq!(sandbox.judge("sum --json").exits(2).says("submit-answer").json()["results"], json!([]));
 }
 

@@ -66,7 +66,7 @@ pub fn ensure_exportable(problem: &Problem, target: Target) -> Result<()> {
     let rules = &problem.rules;
     ensure!(problem.origin == Origin::Folder, "only a folder of cases can be exported");
     let lacked = match &rules.interface {
-        Interface::MultiPass { .. } | Interface::RunTwice { .. } => "`passes`",
+        Interface::MultiPass { .. } | Interface::RunTwice { .. } | Interface::TwoSteps { .. } => "`passes`",
         Interface::Communication { .. } => "a manager",
         _ if *rules.named_files() != NamedFiles::default() => "an `input-file` or `output-file`",
         _ if rules.objective.is_some() => "an `objective`",

@@ -19,6 +19,7 @@ use crate::support::fingerprint::Fingerprint;
 pub(super) const FORMAT: Format = Format { name: "Library Checker", manifest: "info.toml", is_package, read };
 
 const MEMORY_LIMIT: u64 = 1 << 30;
+const MAIN: &str = "correct.cpp";
 
 #[derive(Deserialize)]
 struct Info {
@@ -75,9 +76,9 @@ fn problem(root: &Path, info: &Info, cache: &Path) -> Result<Problem> {
     include_folders.push(common);
     let package = Package { root, include_folders };
 
-    let main = package.solution(&Listed { name: "correct.cpp".to_owned(), ..Listed::default() })?;
+    let main = package.solution(&Listed { name: MAIN.to_owned(), ..Listed::default() })?;
     let mut solutions = vec![Solution { role: Role::Main, ..main }];
-    for listed in &info.solutions {
+    for listed in info.solutions.iter().filter(|listed| listed.name != MAIN) {
         solutions.push(package.solution(listed)?);
     }
     let (cases, recipes) = package.cases(&info.tests)?;
@@ -200,7 +201,8 @@ fn verdicts(code: &str) -> Result<&'static [Verdict]> {
         "" | "AC" => &[],
         "WA" => &[Verdict::Wa, Verdict::Pe],
         "RE" => &[Verdict::Re, Verdict::Mle],
-        "TLE" => &[Verdict::Tle],
+        // A slow solution may fill the memory before its time is up.
+        "TLE" => &[Verdict::Tle, Verdict::Mle],
         _ => bail!("`expect` must be WA, RE or TLE, and is `{code}`"),
     })
 }

@@ -10,6 +10,7 @@ mod tests;
 mod tps;
 
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -36,6 +37,9 @@ struct Surroundings<'a> {
 }
 
 const FORMATS: &[Format] = &[kattis::FORMAT, polygon::FORMAT, library_checker::FORMAT, tps::FORMAT];
+
+/// An output-only task has no time limit, but a program that makes its outputs must end some time.
+const OUTPUT_ONLY_TIME: Duration = Duration::from_secs(600);
 
 /// Whether this looks like a package, as a folder or a zip. One in a format that is not read counts too.
 pub fn is_package(path: &Path) -> bool {

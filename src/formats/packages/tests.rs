@@ -194,7 +194,7 @@ fn modern_groups_have_prerequisites_constants_and_arguments() {
 fn what_cannot_be_judged_is_refused_by_name() {
     let refusals: [(Files, &str); 12] = [
         (&[("problem.yaml", "type: [interactive, multi-pass]")], "needs an output validator"),
-        (&[("problem.yaml", "type: submit-answer")], "submit-answer"),
+        (&[("problem.yaml", "type: submit-answer multi-pass")], "submit-answer"),
         (&[("problem.yaml", "problem_format_version: 2031-01")], "2031-01"),
         (&[("problem.yaml", "validation: custom")], "needs an output validator"),
         (&[("problem.yaml", ""), ("output_validators/v.py", "")], "validation: custom"),

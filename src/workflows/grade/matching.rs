@@ -65,7 +65,7 @@ impl<'a> Matcher<'a> {
                     unnamed.iter().filter(|user| needs_main && user.start().may_start() && user.has(code));
                 let users: Vec<_> = users
                     .map(Assembly::start)
-                    .filter(|user| self.hinted(user).is_none_or(|it| it == index))
+                    .filter(|user| self.hinted(user.file).is_none_or(|it| it == index))
                     .collect();
                 if users.is_empty() || code.may_start() && code.family() != Family::Python || is_script(code)
                 {
@@ -107,7 +107,8 @@ impl<'a> Matcher<'a> {
             .collect();
         let is_part_of =
             |code: &Code, other: &Assembly| other.has(code) && other.start().file.place != code.file.place;
-        let hinted: Vec<_> = unnamed.iter().filter(|it| self.hinted(it.start()) == Some(problem)).collect();
+        let hinted: Vec<_> =
+            unnamed.iter().filter(|it| self.hinted(it.start().file) == Some(problem)).collect();
         let mut starts = Vec::new();
         for assembly in &hinted {
             let start = assembly.start();
@@ -125,18 +126,16 @@ impl<'a> Matcher<'a> {
     }
 
     /// The problem that a file's folder, a part of its name or the assignment points to.
-    fn hinted(&self, code: &Code) -> Option<usize> {
+    pub fn hinted(&self, file: &HandedFile) -> Option<usize> {
         if self.problems.len() == 1 {
             return Some(0);
         }
-        let folders = code
-            .name()
-            .ancestors()
-            .skip(1)
-            .map(|folder| files::name(folder).trim_end_matches(".zip").to_owned());
+        let name = Path::new(&file.name);
+        let folders =
+            name.ancestors().skip(1).map(|folder| files::name(folder).trim_end_matches(".zip").to_owned());
         let by_folder = folders.into_iter().find_map(|folder| self.problem_called(&folder));
         by_folder
-            .or_else(|| self.problem_within(&files::stem(code.name())))
+            .or_else(|| self.problem_within(&files::stem(name)))
             .or_else(|| self.problem_called(self.assignment?))
     }
 
@@ -171,14 +170,18 @@ impl<'a> Matcher<'a> {
         handed: &[HandedFile],
         codes: &[Code],
         programs: &[(usize, Assembly)],
+        with_outputs: &[usize],
     ) -> Vec<Unmatched> {
+        let has_nothing = programs.is_empty() && with_outputs.is_empty();
         let lacking: Vec<_> = (0..self.problems.len())
-            .filter(|index| programs.iter().all(|(problem, _)| problem != index))
+            .filter(|index| {
+                !with_outputs.contains(index) && programs.iter().all(|(problem, _)| problem != index)
+            })
             .collect();
         let mut leftovers = Vec::new();
         for code in codes.iter().filter(|code| !programs.iter().any(|(_, assembly)| assembly.has(code))) {
             let is_spare = code.language.is_none() || is_test(code.name());
-            let is_fault = !lacking.is_empty() && (programs.is_empty() || !is_spare);
+            let is_fault = !lacking.is_empty() && (has_nothing || !is_spare);
             let reason = if is_fault { self.why_unmatched(code) } else { "is used by no program".to_owned() };
             leftovers.push(Unmatched { place: code.file.place.clone(), reason, is_fault });
         }
@@ -199,12 +202,12 @@ impl<'a> Matcher<'a> {
                 "rename or remove it, or add a language under [languages] in judge.toml"
             };
             let place = file.place.clone();
-            if is_renamed_source || !is_document(name) && (is_meant || is_archive || programs.is_empty()) {
+            if is_renamed_source || !is_document(name) && (is_meant || is_archive || has_nothing) {
                 leftovers.push(Unmatched::fault(
                     place,
                     format!("is in no language that the judge knows: {remedy}"),
                 ));
-            } else if is_meant || programs.is_empty() {
+            } else if is_meant || has_nothing {
                 leftovers.push(Unmatched { place, reason: "is no program".to_owned(), is_fault: false });
             }
         }
@@ -215,7 +218,7 @@ impl<'a> Matcher<'a> {
         if code.language.is_none() || is_test(code.name()) {
             return "is a header or a test, and no program uses it".to_owned();
         }
-        if code.problem.or(self.hinted(code)).is_some() {
+        if code.problem.or(self.hinted(code.file)).is_some() {
             return format!(
                 "is not where a program starts, or is one of more than {MAX_PROGRAMS} for its problem"
             );

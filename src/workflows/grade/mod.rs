@@ -10,6 +10,7 @@ mod changes;
 mod judging;
 mod key;
 mod matching;
+mod outputs;
 mod receive;
 mod remarks;
 mod results;
@@ -193,8 +194,12 @@ impl<'a> Grading<'a> {
         let mut task_of = vec![0; order.len()];
         for copies in order.chunk_by(|a, b| likeness(a) == likeness(b)) {
             let (problem, content) = likeness(&copies[0]);
-            let build =
-                judge.builder.identity(&class.submissions[copies[0]].source, &problems[problem].rules);
+            let Submission { source, is_program, .. } = &class.submissions[copies[0]];
+            let build = if *is_program {
+                judge.builder.identity(source, &problems[problem].rules).map(Some)
+            } else {
+                Ok(None)
+            };
             let key = match (&settings[problem], build) {
                 (Some(Err(cause)), _) => Err(cause.clone()),
                 (_, Err(error)) => Err(format!("{error:#}")),

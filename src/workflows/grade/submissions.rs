@@ -6,13 +6,13 @@ use std::path::{Component, MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::alike;
 use super::assemble::Assembly;
 use super::matching::Matcher;
 use super::store::{PROGRAMS, Store};
-use crate::formats::class::{Delivery, HandIn};
+use super::{alike, outputs};
+use crate::formats::class::{Delivery, HandIn, HandedFile};
 use crate::languages::Languages;
-use crate::model::{Author, Problem, Source, Unmatched};
+use crate::model::{Author, ByContent, Problem, Source, Unmatched};
 use crate::support::files::{self, shown};
 use crate::support::fingerprint::Fingerprint;
 use crate::support::text::natural_key;
@@ -30,6 +30,8 @@ pub struct Submission {
     places: Vec<(String, PathBuf)>,
     pub content: Fingerprint,
     pub skeleton: Fingerprint,
+    /// If not, it is a folder of outputs.
+    pub is_program: bool,
 }
 
 #[derive(Default)]
@@ -57,7 +59,21 @@ impl Class {
             let matcher = Matcher { problems, languages, assignment: assignment.as_deref() };
             let codes = matcher.read(&files, &mut author.unmatched);
             let mut programs = matcher.programs(&codes);
-            author.unmatched.extend(matcher.leftovers(&files, &codes, &programs));
+            let mut with_outputs = Vec::new();
+            for problem in (0..problems.len()).filter(|&index| problems[index].rules.takes_outputs) {
+                let copied = outputs::of_problem(&matcher, problem, &files).and_then(|outputs| {
+                    Submission::of_outputs(class.authors.len(), problem, &outputs, &copies)
+                });
+                match copied {
+                    Ok(None) => continue,
+                    Ok(Some(submission)) => class.submissions.push(submission),
+                    Err(error) => {
+                        author.unmatched.push(Unmatched::fault(folder_of(&files), format!("{error:#}")))
+                    }
+                }
+                with_outputs.push(problem);
+            }
+            author.unmatched.extend(matcher.leftovers(&files, &codes, &programs, &with_outputs));
             programs.sort_by_cached_key(|(_, assembly)| natural_key(&assembly.start().file.name));
             for (problem, assembly) in programs {
                 match Submission::copied(class.authors.len(), problem, &problems[problem], &assembly, &copies)
@@ -76,6 +92,20 @@ impl Class {
         }
         Ok(class)
     }
+}
+
+fn keep_copy(path: &Path, bytes: &[u8]) -> Result<()> {
+    if std::fs::read(path).is_ok_and(|copy| copy == bytes) { Ok(()) } else { files::replace(path, bytes) }
+}
+
+/// The innermost folder that holds them all.
+fn folder_of<'a>(files: impl IntoIterator<Item = &'a HandedFile>) -> PathBuf {
+    let places: Vec<_> = files.into_iter().map(|file| &file.place).collect();
+    let mut folders = places.iter().take(1).flat_map(|first| first.ancestors().skip(1));
+    folders
+        .find(|folder| places.iter().all(|place| place.starts_with(folder)))
+        .map(Path::to_owned)
+        .unwrap_or_default()
 }
 
 impl Submission {
@@ -102,10 +132,7 @@ impl Submission {
             // A name may come from the source's own text.
             let stays_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
             ensure!(stays_inside, "`{name}` is no name for a file");
-            let path = folder.join(name);
-            if !std::fs::read(&path).is_ok_and(|copy| copy == part.bytes) {
-                files::replace(&path, &part.bytes)?;
-            }
+            keep_copy(&folder.join(name), &part.bytes)?;
         }
         let mut source = Source::new(folder.join(entry));
         if !is_single {
@@ -130,7 +157,38 @@ impl Submission {
                 .collect(),
             content,
             skeleton: alike::skeleton(assembly)?,
+            is_program: true,
         })
+    }
+
+    /// There is none without any output.
+    fn of_outputs(
+        author: usize,
+        problem: usize,
+        outputs: &[(String, &HandedFile)],
+        copies: &Path,
+    ) -> Result<Option<Self>> {
+        if outputs.is_empty() {
+            return Ok(None);
+        }
+        let contents = outputs.iter().map(|(name, file)| (name, ByContent(&file.path)));
+        let content = Fingerprint::of(Vec::from_iter(contents))?;
+        let folder = copies.join(content.as_str());
+        for (name, file) in outputs {
+            keep_copy(&folder.join(name), &files::read(&file.path)?)?;
+        }
+        Ok(Some(Self {
+            author,
+            problem,
+            place: folder_of(outputs.iter().map(|(_, file)| *file)),
+            source: Source::new(&folder),
+            folder,
+            places: outputs.iter().map(|(name, file)| (name.clone(), file.place.clone())).collect(),
+            content,
+            // Right outputs are alike, whoever made them.
+            skeleton: Fingerprint::of(author)?,
+            is_program: false,
+        }))
     }
 
     /// Where the author has a file of the copy.

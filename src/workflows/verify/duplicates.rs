@@ -17,7 +17,8 @@ pub struct Duplicates {
 impl Duplicates {
     pub fn of(judge: &Judge, problem: &Problem) -> Self {
         let cases = &problem.cases;
-        let may_share_runs = problem.origin == Origin::Package;
+        // Outputs that are handed in go by the name of the case.
+        let may_share_runs = problem.origin == Origin::Package && !problem.rules.takes_outputs;
         let mut duplicates = Self { first: (0..cases.len()).collect(), inputs: vec![None; cases.len()] };
         if may_share_runs || !problem.authoring.validators.is_empty() {
             duplicates.inputs = fingerprints(judge, cases.iter().map(|case| Some(&case.input)));

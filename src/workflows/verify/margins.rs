@@ -66,7 +66,7 @@ pub fn proposal(problem: &Problem, timings: &[Timing]) -> Option<String> {
     let too_near = on_side(Bound::Upper).filter(|timing| !timing.was_stopped);
     let too_near = too_near.min_by_key(|timing| timing.nearest_limit());
     let fits = too_near.is_none() && slowest.nearest_limit() <= problem.rules.limits.time;
-    if problem.time_rule.is_some() || fits && !super::is_being_set(problem) {
+    if problem.time_rule.is_some() || problem.rules.takes_outputs || fits && !super::is_being_set(problem) {
         return None;
     }
     let path = &slowest.solution.source.path;

@@ -99,7 +99,7 @@ fn a_standard_polygon_package_has_its_tests_generated() {
 /// A clone of Library Checker's repository in `clone/`, with one problem whose cases are `1 2` and `70 0`.
 pub fn library_checker() -> Sandbox {
     let info = "timelimit = 2.0\n[[tests]]\nname = 'example.in'\nnumber = 1\n[[tests]]\nname = 'big.c'\nnumber = 1\n\
-        [[solutions]]\nname = 'small.py'\nexpect = 'WA'\n[params]\nA_MAX = 70\n";
+        [[solutions]]\nname = 'correct.cpp'\n[[solutions]]\nname = 'small.py'\nexpect = 'WA'\n[params]\nA_MAX = 70\n";
     let generator = "#include <stdio.h>\n#include \"testlib.h\"\n#include \"../params.h\"\n\
         int main(int n, char **args) { printf(\"%lld %s\\n\", A_MAX, args[1]); }";
     let checker = "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())";

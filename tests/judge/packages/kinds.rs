@@ -162,3 +162,84 @@ fn an_output_only_task_takes_a_folder_of_outputs() {
     sandbox.judge("verify task").exits(0);
     sandbox.judge_with_stdin("run task -s mine", "").exits(2).says("cannot be run");
 }
+
+#[test]
+fn a_submit_answer_problem_is_verified_and_graded_on_answers() {
+    let cases = [("sample/1", 7), ("secret/a/1", 1), ("secret/b/1", 2)];
+    let sandbox = kattis("problem_format_version: 2025-09\ntype: submit-answer", &cases);
+    sandbox
+        .write("sum/submissions/accepted/all/secret/a/1.ans", "2")
+        .write("sum/submissions/accepted/all/secret/b/1.ans", "3")
+        .write("sum/submissions/wrong_answer/1.ans", "2");
+    assert_eq!(each(&sandbox.judge("verify sum --json").exits(0).json(), "verdict"), json!(["AC", "WA"]));
+
+    std::fs::create_dir(sandbox.path("cases")).unwrap();
+    std::fs::rename(sandbox.path("sum"), sandbox.path("cases/sum")).unwrap();
+    for author in ["ann", "bob"] {
+        sandbox.write(&format!("class/{author}/mine/secret/a/1.out"), "2");
+        sandbox.write(&format!("class/{author}/mine/secret/b/1.txt"), "3");
+    }
+    sandbox.write("class/cyd/secret/a/1.out", "3").write("class/dee/sum.py", SUM);
+    let ran = sandbox.judge("grade class --out marks --feedback notes --unconfined --json");
+    assert_eq!(each(&ran.exits(0).json(), "verdict"), json!(["AC", "AC", "WA", "AC"]));
+    assert_eq!(each(&ran.json(), "cases")[2][1]["verdict"], "WA", "a/1.out is no output for b/1");
+    sandbox.judge("grade class --out marks --unconfined").says("nothing new").never_says("alike");
+    sandbox.write("class/cyd/secret/a/1.txt", "2");
+    sandbox.judge("grade class --out marks --unconfined").says("are outputs for secret/a/1: remove one");
+}
+
+#[test]
+fn a_two_step_solution_gets_only_its_own_file_in_the_second_step() {
+    let sandbox = Sandbox::new();
+    let grader = "import sys, unary as own\nif sys.argv[1] == '0':\n    open(sys.argv[2], 'w').write(own.encode(input()))\n\
+        else:\n    print(own.decode(open(sys.argv[2]).read()))";
+    let smuggler = "import os, sys\ndef encode(n):\n    open('note', 'w').write(n)\n    return ''\n\
+        def decode(_):\n    return open('note').read() if os.path.exists('note') else sys.stdin.read()";
+    let labels = json!({"a.py": {"verdict": "model_solution"}, "b.py": {"verdict": "incorrect"}});
+    let task = json!({"name": "unary", "type": "TwoSteps", "has_checker": false, "time_limit": 2, "memory_limit": 256});
+    sandbox
+        .write("task/problem.json", task.to_string())
+        .write("task/subtasks.json", r#"{"subtasks": {"a": {"score": 100}}}"#)
+        .write("task/solutions.json", labels.to_string())
+        .write("task/grader/py/grader.py", grader)
+        .write("task/solution/a.py", "encode, decode = lambda n: 'x' * int(n), len")
+        .write("task/solution/b.py", smuggler)
+        .write("task/gen/manual/one", "3\n")
+        .write("task/gen/data", "@subtask a\nmanual one\n")
+        .write("gen.py", "print(4)");
+    assert_eq!(each(&sandbox.judge("verify task --json").exits(0).json(), "verdict"), json!(["AC", "WA"]));
+    let stress = "stress task -s task/solution/b.py --reference task/solution/a.py --generator gen.py";
+    sandbox.judge(stress).exits(1).says("pass 2");
+}
+
+#[test]
+fn a_polygon_packages_resources_are_its_graders() {
+    let resource = |file: &str, types: &str| {
+        format!(
+            r#"<file path="files/{file}" for-types="{types}"><stages><stage name="compile"/></stages>
+            <assets><asset name="solution"/></assets></file>"#
+        )
+    };
+    let resources = [("grader.cpp", "cpp.*"), ("sum.h", "cpp.*"), ("grader.py", "python.*")];
+    let xml = format!(
+        r#"<problem><judging><testset name="tests"><time-limit>2000</time-limit>
+        <memory-limit>268435456</memory-limit><test-count>1</test-count><input-path-pattern>%d</input-path-pattern>
+        <answer-path-pattern>%d.a</answer-path-pattern></testset></judging>
+        <files><resources><file path="files/olymp.sty"/>{}</resources></files><assets><solutions>
+        <solution tag="main"><source path="a.cpp" type="cpp.g++17"/></solution>
+        <solution tag="wrong-answer"><source path="b.py" type="python.3"/></solution></solutions></assets></problem>"#,
+        resources.map(|(file, types)| resource(file, types)).concat()
+    );
+    let grader = "#include <stdio.h>\n#include \"sum.h\"\n\
+        int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("p/problem.xml", xml)
+        .write("p/1", "1 2\n")
+        .write("p/files/grader.cpp", grader)
+        .write("p/files/sum.h", "int add(int, int);")
+        .write("p/files/grader.py", "import solution\nprint(solution.add(*map(int, input().split())))")
+        .write("p/a.cpp", "#include \"sum.h\"\nint add(int a, int b) { return a + b; }")
+        .write("p/b.py", "def add(a, b):\n    return a - b");
+    assert_eq!(each(&sandbox.judge("verify p --json").exits(0).json(), "verdict"), json!(["AC", "WA"]));
+}

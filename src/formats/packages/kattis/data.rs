@@ -131,6 +131,17 @@ impl Folder {
         self.tests().iter().filter(|test| test.name.starts_with("secret/")).count()
     }
 
+    /// Where answers are handed in, nobody is asked for those that come with the statement.
+    pub fn drop_samples(&mut self) {
+        for item in &mut self.items {
+            if let Item::Folder(folder) = item
+                && folder.name == "sample"
+            {
+                folder.items.clear();
+            }
+        }
+    }
+
     fn read(package: &Package, name: String, outer: &Settings, remarks: &mut Remarks) -> Result<Self> {
         let path = package.root.join("data").join(&name);
         ensure!(

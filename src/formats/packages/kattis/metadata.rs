@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use crate::formats::packages::OUTPUT_ONLY_TIME;
 use crate::formats::yaml::{self, Words};
 use crate::formats::{mebibytes, seconds};
 use crate::model::{Limits, MOST_PASSES, Margins};
@@ -26,6 +27,8 @@ pub struct Metadata {
     pub minimises: bool,
     pub interactive: bool,
     pub most_passes: u32,
+    /// Whether a submission is the answers themselves.
+    pub takes_outputs: bool,
     pub custom_validation: bool,
     /// Whether the output validator must score every accepted case.
     pub custom_score: bool,
@@ -112,8 +115,7 @@ impl Metadata {
         for name in &traits {
             match name.as_str() {
                 "pass-fail" | "scoring" | "interactive" | "default" | "custom" | "score" => {}
-                "multi-pass" | "multipass" => {}
-                "submit-answer" => bail!("{name} problems are not supported"),
+                "multi-pass" | "multipass" | "submit-answer" => {}
                 _ => bail!("`{name}` is not a problem type or a kind of validation"),
             }
         }
@@ -128,8 +130,17 @@ impl Metadata {
                 "`validation_passes` must be from 2 to {MOST_PASSES}"
             );
         }
+        let takes_outputs = has("submit-answer");
+        ensure!(
+            !takes_outputs || most_passes == 1 && !has("interactive"),
+            "a submit-answer problem cannot be interactive or multi-pass"
+        );
         let margins = given.margins(version)?;
-        let time = given.time_limit.map(|time| seconds(time, "time_limit")).transpose()?.or(domjudge_time);
+        let mut time =
+            given.time_limit.map(|time| seconds(time, "time_limit")).transpose()?.or(domjudge_time);
+        if takes_outputs {
+            time.get_or_insert(OUTPUT_ONLY_TIME);
+        }
         let resolution = seconds(given.time_resolution.unwrap_or(1.0), "time_resolution")?;
         Ok(Self {
             version,
@@ -137,6 +148,7 @@ impl Metadata {
             minimises: file.grading.map.get("objective").is_some_and(|objective| objective.list == ["min"]),
             interactive: has("interactive"),
             most_passes,
+            takes_outputs,
             custom_validation: has("custom"),
             custom_score: has("score"),
             validator_flags: file.validator_flags.list,

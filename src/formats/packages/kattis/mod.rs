@@ -89,7 +89,10 @@ fn read(root: &Path, around: &Surroundings) -> Result<Problem> {
     let package = Package { root: root.to_owned(), metadata, constants, languages: around.languages };
     let metadata = &package.metadata;
 
-    let Listed { data, solution: named_solution } = package.data(&mut remarks)?;
+    let Listed { mut data, solution: named_solution } = package.data(&mut remarks)?;
+    if metadata.takes_outputs {
+        data.drop_samples();
+    }
     let tests = data.tests();
     let referee = package.output_validator()?;
     let mut cases =
@@ -153,6 +156,7 @@ fn read(root: &Path, around: &Surroundings) -> Result<Problem> {
             limits: metadata.limits,
             text: Text::Verbatim,
             interface,
+            takes_outputs: metadata.takes_outputs,
             harness: package.harnesses(),
             ..Rules::default()
         },

@@ -1,6 +1,7 @@
 //! The example submissions, and what their folders and `submissions.yaml` expect of them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -8,7 +9,9 @@ use super::programs::{self, Program};
 use super::{Package, Remarks, Version, entries, note_ignored, tags};
 use crate::formats::glob::Glob;
 use crate::formats::yaml::{self, Words};
-use crate::model::{Bound, Case, Expectation, FAILURES, Role, Rule, ScoreRule, Solution, Verdict};
+use crate::model::{
+    Bound, Case, Expectation, FAILURES, Role, Rule, ScoreRule, Solution, Verdict, is_output_file,
+};
 use crate::support::files;
 
 /// A folder's name, the verdicts that 2025-09 permits, those that the legacy format does, and those required.
@@ -42,7 +45,7 @@ pub fn read(package: &Package, cases: &[Case], remarks: &mut Remarks) -> Result<
     for folder in folders {
         let label = files::name(&folder);
         note_ignored(&folder, remarks)?;
-        for program in Program::all_in(&folder)? {
+        for program in submitted_in(&folder, package)? {
             let (mut solution, preference) = submission(package, program, &label, &patterns, cases)
                 .with_context(|| files::shown(&file))?;
             if let Err(error) = apply_tags(&mut solution, cases) {
@@ -58,6 +61,19 @@ pub fn read(package: &Package, cases: &[Case], remarks: &mut Remarks) -> Result<
         solutions[main].role = Role::Main;
     }
     Ok(solutions)
+}
+
+/// The programs in a folder, and its sets of answers where those may be handed in.
+fn submitted_in(folder: &Path, package: &Package) -> Result<Vec<Program>> {
+    let mut found = Vec::new();
+    for path in entries(folder)? {
+        let are_answers = package.metadata.takes_outputs && (path.is_dir() || is_output_file(&path));
+        match Program::at(&path)? {
+            None if are_answers => found.push(Program { path, language: String::new() }),
+            program => found.extend(program),
+        }
+    }
+    Ok(found)
 }
 
 /// A list of results takes the place of what the folder's name means.

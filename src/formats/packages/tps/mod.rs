@@ -5,14 +5,13 @@ mod solutions;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use self::plan::{Test, TestSet};
-use super::{Format, Surroundings, entries, inside, neighbours};
+use super::{Format, OUTPUT_ONLY_TIME, Surroundings, entries, inside, neighbours};
 use crate::formats::{mebibytes, seconds};
 use crate::languages::Languages;
 use crate::model::{
@@ -24,9 +23,6 @@ use crate::support::files;
 use crate::support::fingerprint::Fingerprint;
 
 pub(super) const FORMAT: Format = Format { name: "TPS", manifest: "problem.json", is_package, read };
-
-/// Such a task has none, but a program that makes its outputs must end some time.
-const OUTPUT_ONLY_LIMITS: Limits = Limits { time: Duration::from_secs(600), ..Limits::TOOL };
 
 /// `problem.json`.
 #[derive(Deserialize)]
@@ -173,10 +169,10 @@ impl Task {
         };
         let has_checker = self.has_checker.unwrap_or(self.r#type != "Communication");
         let check = if has_checker { Some(Check::Program(referee("checker", "checker")?)) } else { None };
+        let comparison = Check::Compare(Comparison::default());
         let interface = match self.r#type.as_str() {
-            "Batch" | "OutputOnly" => {
-                Interface::stdio(check.unwrap_or(Check::Compare(Comparison::default())))
-            }
+            "Batch" | "OutputOnly" => Interface::stdio(check.unwrap_or(comparison)),
+            "TwoSteps" => Interface::TwoSteps { check: check.unwrap_or(comparison) },
             "Communication" => {
                 let copies = self.num_processes.unwrap_or(1);
                 ensure!(
@@ -186,11 +182,11 @@ impl Task {
                 Interface::Communication { manager: referee("grader", "manager")?, copies, check }
             }
             other => {
-                bail!("tasks of the type {other} are not supported; Batch, Communication and OutputOnly are")
+                bail!("`{other}` is no type of task; Batch, Communication, OutputOnly and TwoSteps are")
             }
         };
         let takes_outputs = self.r#type == "OutputOnly";
-        let mut limits = OUTPUT_ONLY_LIMITS;
+        let mut limits = Limits { time: OUTPUT_ONLY_TIME, ..Limits::TOOL };
         if !takes_outputs {
             limits.time = seconds(self.time_limit.context("`time_limit` is missing")?, "time_limit")?;
             limits.memory =
