@@ -152,7 +152,6 @@ fn read(root: &Path, around: &Surroundings) -> Result<Problem> {
         folder: root.to_owned(),
         secrets: vec![root.join("data")],
         rules: Rules {
-            objective: None,
             limits: metadata.limits,
             text: Text::Verbatim,
             interface,
