@@ -6,6 +6,7 @@
 mod floors;
 mod heuristic;
 mod measure;
+mod packages;
 mod rows;
 mod workloads;
 
@@ -54,8 +55,9 @@ fn main() {
     let usual: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
     let path = std::env::join_paths([&[judge][..], &install_peers(&home), &usual].concat()).unwrap();
 
+    let rows: Vec<_> = rows::all().into_iter().chain(packages::rows()).collect();
     println!("| Work | judge | Others | Ratio | Goal |\n|---|---|---|---|---|");
-    for row in rows::all().iter().filter(|row| arguments.iter().all(|word| row.work.contains(word))) {
+    for row in rows.iter().filter(|row| arguments.iter().all(|word| row.work.contains(word))) {
         // Outside the project, whose own Cargo workspace and cases would be found otherwise.
         let folder = tempfile::tempdir().unwrap();
         let place = measure::Place { folder: folder.path(), path: &path, cache: &home.join("cache") };
