@@ -212,9 +212,13 @@ fn a_void_method_is_judged_by_its_argument_and_its_prints_are_only_shown() {
         ),
     ] {
         if has(tool) {
-            sandbox.write(file, source).judge(&format!("p --solution {file} --case 1")).exits(0);
-            let failed = sandbox.judge(&format!("p --solution {file} --case 2"));
-            failed.exits(1).says("nums[0]: expected 8, found 7").says("[8]").says("size 1");
+            let ran = sandbox.write(file, source).judge(&format!("p --solution {file}"));
+            ran.exits(1)
+                .says("1/2")
+                .says("p/2.in")
+                .says("nums[0]: expected 8, found 7")
+                .says("[8]")
+                .says("size 1");
         }
     }
 }
@@ -234,15 +238,6 @@ const NODE_PROBLEMS: &[NodeProblem] = &[
             "b = Node(1); b.neighbors.append(Node(a.neighbors[0].val, [b])); return b",
             "auto b = new Node(1); b->neighbors = {new Node(a->neighbors[0]->val, {b})}; return b;",
             "Node b = new Node(1); b.neighbors.add(new Node(a.neighbors.get(0).val, List.of(b))); return b;",
-        ],
-    },
-    NodeProblem {
-        settings: "signature = 'RandomListNode f(RandomListNode a)'",
-        cases: &[("[[7,2],[8,null],[9,1]]", "[[7,1],[8,null],[9,1]]")],
-        bodies: &[
-            "a.random = a.random.random; return a",
-            "a->random = a->random->random; return a;",
-            "a.random = a.random.random; return a;",
         ],
     },
     NodeProblem {
@@ -311,8 +306,10 @@ fn judge_node_problems(column: usize, language: &str, extension: &str, placehold
         for (number, (input, expected)) in problem.cases.iter().enumerate() {
             sandbox.case(&format!("p{index}/{number}"), input, expected);
         }
-        sandbox.judge(&format!("p{index}")).exits(0);
     }
+    let problems = NODE_PROBLEMS.iter().filter(|problem| column < problem.bodies.len()).count();
+    let json = sandbox.judge("--json").exits(0).json();
+    assert_eq!(json["results"].as_array().unwrap().len(), problems);
 }
 
 #[test]
@@ -346,35 +343,49 @@ fn nodes_reach_rust() {
     judge_node_problems(3, "rust", "rs", "todo!()");
 }
 
+/// Judges once, and holds each case in turn to a verdict and to words in its message or evidence.
+#[track_caller]
+fn assert_cases(sandbox: &Sandbox, arguments: &str, wanted: &[(&str, &str)]) {
+    let mut cases = sandbox.judge(&format!("{arguments} --time-limit 20s --events")).events();
+    cases.retain(|event| event["event"] == "case-judged");
+    cases.sort_by_key(|case| (case["problem"].to_string(), case["name"].to_string()));
+    assert_eq!(cases.len(), wanted.len(), "{cases:?}");
+    for (case, (verdict, words)) in cases.iter().zip(wanted) {
+        assert!(
+            case["verdict"] == *verdict && case.to_string().contains(words),
+            "no {verdict} {words:?} in {case}"
+        );
+    }
+}
+
 #[test]
 fn a_copy_must_have_new_nodes_and_leave_the_old_ones() {
     let sandbox =
         problem("signature = 'RandomListNode copyList(RandomListNode a)'", "[[7,null]]", "[[7,null]]");
-    sandbox.case("p/2", "[[8,null]]", "[[8,null]]");
+    sandbox.case("p/2", "[[8,null]]", "[[8,null]]").case("p/3", "[[1,2],[2,null],[3,1]]", "[[3,1],[2,null]]");
     for (tool, file, source) in [
         (
             "python3",
             "p.py",
-            "def copyList(a):\n    if a.val == 7: return a\n    a.random = a\n    return Node(8)\n",
+            "def copyList(a):\n    if a.val == 7: return a\n    if a.val == 8:\n        a.random = a\n        return Node(8)\n    \
+             b = Node(a.random.val)\n    b.next = b.random = Node(a.random.random.val)\n    return b\n",
         ),
         (
             "g++",
             "p.cpp",
-            "Node* copyList(Node* a) { if (a->val == 7) return a; a->random = a; return new Node(8); }",
+            "Node* copyList(Node* a) { if (a->val == 7) return a; if (a->val == 8) { a->random = a; return new Node(8); }\n\
+             auto b = new Node(a->random->val); b->next = b->random = new Node(a->random->random->val); return b; }",
         ),
         (
             "javac",
             "p.java",
-            "Node copyList(Node a) { if (a.val == 7) return a; a.random = a; return new Node(8); }",
+            "Node copyList(Node a) { if (a.val == 7) return a; if (a.val == 8) { a.random = a; return new Node(8); }\n\
+             Node b = new Node(a.random.val); b.next = b.random = new Node(a.random.random.val); return b; }",
         ),
     ] {
         if has(tool) {
-            sandbox.write(file, source);
-            sandbox
-                .judge(&format!("p --solution {file} --case 1"))
-                .exits(1)
-                .says("it has a node of the input");
-            sandbox.judge(&format!("p --solution {file} --case 2")).exits(1).says("must be left as it was");
+            let wanted = [("RE", "it has a node of the input"), ("RE", "must be left as it was"), ("AC", "")];
+            assert_cases(sandbox.write(file, source), &format!("p --solution {file}"), &wanted);
         }
     }
 }
@@ -392,16 +403,18 @@ fn an_iterator_is_drained_and_a_codec_must_carry_its_value() {
 
     let sandbox = problem(
         "signature = ['@RoundTrip Codec()', 'String serialize(int n)', 'int deserialize(String s)']",
-        "3",
-        "3",
+        "1",
+        "1",
     );
-    for (encoded, decoded, exit) in [("str(n)", "int(s)", 0), ("n", "s", 1), ("''", "self.n", 1)] {
-        let source = format!(
-            "class Codec:\n    def serialize(self, n):\n        self.n = n\n        return {encoded}\n    \
-             def deserialize(self, s): return {decoded}\n"
-        );
-        sandbox.write("solutions/p.py", source).judge("p").exits(exit);
-    }
+    sandbox.case("p/2", "2", "2").case("p/3", "3", "3");
+    // It encodes 1 properly, passes 2 off as its own encoding, and keeps 3 in the object.
+    let codec = "class Codec:\n    def serialize(self, n):\n        self.n = n\n        return ['1', 2, ''][n - 1]\n    \
+                 def deserialize(self, s): return int(s) if s else self.n\n";
+    assert_cases(
+        sandbox.write("solutions/p.py", codec),
+        "p",
+        &[("AC", ""), ("RE", "asks for str"), ("RE", "AttributeError")],
+    );
 }
 
 #[test]
@@ -444,17 +457,23 @@ fn a_result_of_the_wrong_kind_never_passes() {
     if !has("python3") {
         return;
     }
-    for (result, expected, body, complaint) in [
-        ("boolean", "true", "return 1", "has 1 where the signature asks for bool"),
-        ("String", "None", "pass", "has None where the signature asks for str"),
-        ("String", "\"\"", "sys.exit(0)", "it printed no result"),
-        ("int", "5", "print(5); sys.exit(0)", "it printed no result"),
-        ("ListNode", "[1]", "n = ListNode(1); n.next = n; return n", "the result has a cycle"),
-    ] {
-        let sandbox = problem(&format!("signature = '{result} f(int a)'"), "1", expected);
-        sandbox.write("solutions/p.py", format!("class Solution:\n    def f(self, a):\n        {body}\n"));
-        sandbox.judge("p --time-limit 20s").exits(1).says(complaint);
+    let sandbox = Sandbox::new();
+    let wrongs = [
+        ("boolean", "true", "return 1", ("RE", "has 1 where the signature asks for bool")),
+        ("String", "None", "pass", ("RE", "has None where the signature asks for str")),
+        ("String", "\"\"", "sys.exit(0)", ("WA", "it printed no result")),
+        ("int", "5", "print(5); sys.exit(0)", ("WA", "it printed no result")),
+        ("ListNode", "[1]", "n = ListNode(1); n.next = n; return n", ("RE", "the result has a cycle")),
+    ];
+    for (index, (result, expected, body, _)) in wrongs.iter().enumerate() {
+        sandbox.write(&format!("cases/p{index}/problem.toml"), format!("signature = '{result} f(int a)'"));
+        sandbox.case(&format!("p{index}/1"), "1", expected);
+        sandbox.write(
+            &format!("solutions/p{index}.py"),
+            format!("class Solution:\n    def f(self, a):\n        {body}\n"),
+        );
     }
+    assert_cases(&sandbox, "", &wrongs.map(|(.., outcome)| outcome));
 }
 
 #[test]
