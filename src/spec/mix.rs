@@ -213,6 +213,18 @@ mod tests {
     }
 
     #[test]
+    fn a_condition_never_bends_a_graph_or_a_polygon() {
+        for source in [
+            "n = 2..6; repeat n-1 { u v = tree 1..n, require u <= 4 }",
+            "n = 3..4; repeat n { x y = points -9..9 convex, require x >= -7 }",
+        ] {
+            for input in mix(source, 40) {
+                spec(source).validate(input.as_bytes()).unwrap();
+            }
+        }
+    }
+
+    #[test]
     fn each_bound_is_reached() {
         for source in [
             "t = 1..50; repeat t {; n = 1..200 sum <= 200; a[n] = -5..-1 | 7..10^9; }",

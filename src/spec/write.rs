@@ -129,7 +129,8 @@ impl<'s> Writer<'s> {
             return proposal;
         }
         let mut domain = Domain::new(field.spans(&self.history.values))?;
-        if let Some(required) = field.required {
+        // An edge or a point that was moved to meet a condition could break the rules of the whole.
+        if let (None, Some(required)) = (proposal, field.required) {
             domain = domain.within(required)?;
         }
         if field.has_column() {
