@@ -14,14 +14,14 @@ use crate::workflows;
 /// Write a problem as a package for Kattis or DOMjudge
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  judge export sum -o sum.zip
-  judge export sum -o sum.zip --format domjudge")]
+  judge export sum
+  judge export sum -o contest/a.zip --format domjudge")]
 pub struct Args {
     /// A problem's name or a unique prefix of it
     problem: PathBuf,
-    /// The zip to write
+    /// The zip to write [default: the problem's name, with .zip]
     #[arg(short, long, value_name = "FILE.zip")]
-    output: PathBuf,
+    output: Option<PathBuf>,
     /// The judge that it is for
     #[arg(long, value_enum, default_value = "kattis")]
     format: Format,
@@ -34,7 +34,8 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    ensure!(files::extension(&args.output) == "zip", "the name after --output must end in .zip");
+    let is_zip = args.output.as_ref().is_none_or(|path| files::extension(path) == "zip");
+    ensure!(is_zip, "the name after --output must end in .zip");
     let judging = Judging::default();
     let mut invocation = Target { problem: Some(args.problem), solution: None }.invocation(&judging)?;
     invocation.events = judging.reporter(VerifyView).events();
@@ -42,6 +43,6 @@ pub fn run(args: Args) -> Result<Status> {
         Format::Kattis => export::Target::Kattis,
         Format::Domjudge => export::Target::Domjudge,
     };
-    workflows::export::run(&invocation, target, &args.output)?;
+    workflows::export::run(&invocation, target, args.output)?;
     Ok(Status::Passed)
 }

@@ -1,6 +1,6 @@
 //! `judge export`: a problem as a package for another judge.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -16,9 +16,10 @@ use crate::support::written::Kind;
 
 const PACKAGE: Kind = Kind::formless("package");
 
-pub fn run(invocation: &Invocation, target: Target, destination: &Path) -> Result<()> {
-    PACKAGE.check(destination)?;
+pub fn run(invocation: &Invocation, target: Target, destination: Option<PathBuf>) -> Result<()> {
     let mut problem = invocation.workspace.select_one(&invocation.request)?;
+    let destination = &destination.unwrap_or_else(|| format!("{}.zip", problem.name).into());
+    PACKAGE.check(destination)?;
     export::ensure_exportable(&problem, target)?;
     invocation.prepare(&mut problem)?;
     ensure!(!problem.cases.is_empty(), "{} has no cases", problem.name);

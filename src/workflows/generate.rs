@@ -23,7 +23,10 @@ pub fn run(invocation: &Invocation, destination: Option<&Path>) -> Result<()> {
     ensure!(destination.is_none() || problems.len() < 2, "--output is for one problem: name it");
     let judge = invocation.judge(Mode::default())?;
     let events = &invocation.events;
-    if problems.iter().all(|problem| problem.generation.recipes.is_empty()) && destination.is_none() {
+    if problems.iter().all(|problem| problem.generation.recipes.is_empty())
+        && destination.is_none()
+        && errors.is_empty()
+    {
         events.info("there is nothing to generate: list tests under [tests] in problem.toml");
     }
     for problem in &mut problems {

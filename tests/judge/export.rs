@@ -167,6 +167,9 @@ fn a_testlib_interactor_is_carried_over() {
         "interactor = { file = 'ask.py', protocol = 'testlib' }\n[expect]\n'minus.c' = 'WA'\n",
     );
     export_and_verify(&sandbox).says("wrong_answer/minus.c");
+    // Under the problem's own name, the zip must not be given the workspace's wrong solution as a right one.
+    sandbox.judge("export sum").exits(0);
+    sandbox.judge("verify sum.zip").exits(0);
 }
 
 #[test]

@@ -130,6 +130,9 @@ impl Workspace {
                     solution.role = Role::Other;
                 }
             }
+            // Where `cases/` has another problem of this name, only its settings say what the rest should get.
+            let is_namesake = self.path_named(&name).is_some_and(|other| !packages::is_package(&other));
+            let own = own.into_iter().filter(|solution| !is_namesake || solution.role != Role::Other);
             package.solutions.splice(0..0, own);
             Site::of(&self.settings.sites, &package, self.settings.chosen_site.as_deref())?
                 .apply_build(&mut package);
