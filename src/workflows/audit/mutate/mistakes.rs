@@ -86,14 +86,15 @@ impl Planter<'_> {
         let is_whole = code.is_word(at + 1) && !is_among("( [ . -> :: **", code.at(at + 2));
         let is_term = is_whole && !is_among("* / // %", code.at(at + 2));
         let is_modulus = next.to_lowercase().starts_with("mod") || is_among("M P md", next);
+        let is_plain_call = next == "(" && !is_among(":: .", code.before(at));
         match code.at(at) {
-            "abs" | "llabs" | "fabs" if next == "(" && !is_among(":: .", code.before(at)) => {
-                self.change(at..at + 1, "+", "a missing absolute value");
+            "abs" | "llabs" | "fabs" if is_plain_call => {
+                self.change(at..at + 1, "+", "a missing absolute value")
             }
-            "max" if next == "(" && is_among("0 0LL 0ll 0.0", code.at(at + 2)) && code.at(at + 3) == "," => {
-                if !is_among(":: .", code.before(at)) {
-                    self.change(at..at + 4, "(", "a value left negative");
-                }
+            "max"
+                if is_plain_call && is_among("0 0LL 0ll 0.0", code.at(at + 2)) && code.at(at + 3) == "," =>
+            {
+                self.change(at..at + 4, "(", "a value left negative");
             }
             "&&" | "and" | "||" | "or" => self.part_of_condition(at),
             _ if !is_binary => {}
