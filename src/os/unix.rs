@@ -26,7 +26,7 @@ pub const SYSTEM_PATH: &[&str] = &["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// What makes a linker give the main thread 512 MiB of stack, where no limit can. The memory limit still bounds its use.
 pub fn stack_flag(_compiler: &Path) -> Option<&'static str> {
-    cfg!(target_os = "macos").then_some("-Wl,-stack_size,0x20000000")
+    if cfg!(target_os = "macos") { Some("-Wl,-stack_size,0x20000000") } else { None }
 }
 
 /// Makes the first Ctrl-C set the returned flag. A second one ends the judge at once.

@@ -69,7 +69,7 @@ impl Span {
     }
 
     pub fn known(self) -> Option<i128> {
-        (self.low == self.high).then_some(self.low)
+        if self.low == self.high { Some(self.low) } else { None }
     }
 
     pub fn len(self) -> i128 {

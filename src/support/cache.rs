@@ -279,7 +279,7 @@ impl Cache {
         let is_usable = folder.join(LEASE).exists()
             && manifest.inputs.iter().all(|(path, version)| Version::of(path) == *version)
             && manifest.outputs.iter().all(|output| output.is_intact(&folder, MOST_READ_ON_USE));
-        is_usable.then(|| CachedFolder::new(folder, manifest, self.manifest(key), lease))
+        if is_usable { Some(CachedFolder::new(folder, manifest, self.manifest(key), lease)) } else { None }
     }
 
     /// Evicts what has gone unused longest. The cache is measured only after a tenth of its limit is added.

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use tempfile::NamedTempFile;
 
 use super::Invocation;
 use crate::engine::compile::{BuildError, Mode};
@@ -134,16 +135,20 @@ fn one_case<'a>(problem: &'a Problem, name: &String) -> Result<&'a Case> {
     }
 }
 
+/// A case whose input is in a temporary file. From a file, a function's input may be literals, as once it is saved.
+fn unsaved_case(name: &str, input: &[u8]) -> Result<(Case, NamedTempFile)> {
+    let file = NamedTempFile::with_prefix("input-")?;
+    std::fs::write(&file, input)?;
+    Ok((Case::new(name, Data::File(file.path().into()), None), file))
+}
+
 /// What `source` prints for the input.
 pub fn answer(invocation: &Invocation, problem: &Problem, source: &Source, input: &[u8]) -> Result<Vec<u8>> {
     let judge = invocation.judge(Mode::default())?;
     let mut worker = judge.worker();
     let name = shown(&source.path);
     let program = worker.build(problem, source).map_err(|error| anyhow!("cannot build {name}: {error}"))?;
-    // From a file, a function's input may be literals, as it may once it is saved.
-    let file = tempfile::NamedTempFile::with_prefix("input-")?;
-    std::fs::write(&file, input)?;
-    let case = Case::new("new", Data::File(file.path().into()), None);
+    let (case, _file) = unsaved_case("new", input)?;
     let execution = worker.run_case(&problem.rules, &program, &case)?;
     if let Some(failure) = verdict::of_ending(&execution, program.limits(problem.rules.limits)) {
         let said = format!("{}\n{}", failure.message, execution.stderr);
@@ -158,14 +163,12 @@ pub fn ensure_valid(problem: &Problem, name: Option<&str>, input: &[u8]) -> Resu
     if let Some(path) = &problem.authoring.spec {
         specs.push((path, Spec::load(path)?));
     }
-    let file = tempfile::NamedTempFile::with_prefix("input-")?;
-    std::fs::write(&file, input)?;
-    let case = Case::new(name.unwrap_or("new"), Data::File(file.path().into()), None);
+    let (case, _file) = unsaved_case(name.unwrap_or("new"), input)?;
     for own in problem.authoring.group_specs.iter().filter(|own| case.is_in(&own.folder)) {
         specs.push((&own.path, Spec::parse(&shown(&own.path), &own.text)?));
     }
     for (path, spec) in specs.iter().filter(|(_, spec)| !spec.is_guessed()) {
-        let plain = crate::engine::plain_input(&problem.rules, &case.input, &case.name)?;
+        let plain = plain_input(&problem.rules, &case.input, &case.name)?;
         spec.validate(&plain)
             .with_context(|| format!("no case was added, since the input breaks {}", shown(path)))?;
     }

@@ -151,7 +151,7 @@ impl Place {
         let start = tail(&self.before[line_start..], REACH);
         let own = [&start, later.next().unwrap_or_default()].concat();
         let later = later.filter(|line| self.is_whole_after || line.ends_with(b"\n")).take(most_after);
-        let own = (!own.is_empty()).then(|| clip(&own, start.len() + REACH));
+        let own = if own.is_empty() { None } else { Some(clip(&own, start.len() + REACH)) };
         let lines = earlier
             .iter()
             .map(|line| clip(line, REACH))

@@ -59,7 +59,7 @@ fn is_integer(word: &[u8]) -> bool {
 }
 
 fn big_integer(word: &[u8]) -> Option<Vec<u8>> {
-    is_integer(word).then(|| word.to_vec())
+    if is_integer(word) { Some(word.to_vec()) } else { None }
 }
 
 fn integer(word: &[u8]) -> Option<i64> {
@@ -73,7 +73,7 @@ fn real(word: &[u8]) -> Option<f64> {
 
 fn yes_or_no(word: &[u8]) -> Option<bool> {
     let is_yes = word.eq_ignore_ascii_case(b"yes");
-    (is_yes || word.eq_ignore_ascii_case(b"no")).then_some(is_yes)
+    if is_yes || word.eq_ignore_ascii_case(b"no") { Some(is_yes) } else { None }
 }
 
 fn are_close(wanted: f64, found: f64, error: f64) -> bool {

@@ -66,7 +66,7 @@ impl Payload {
     pub fn url(&self) -> Option<String> {
         let url = self.url.as_deref()?.trim();
         let is_page = url.len() <= 2000 && (url.starts_with("https://") || url.starts_with("http://"));
-        is_page.then(|| text::percent_encode(url, "-._~:/?#[]@!&()+,;=%"))
+        if is_page { Some(text::percent_encode(url, "-._~:/?#[]@!&()+,;=%")) } else { None }
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -50,7 +50,7 @@ pub fn fit(points: &[Point]) -> Option<Curve> {
     let mean = logs.iter().map(|(x, _)| x).sum::<f64>() / logs.len() as f64;
     let covariance: f64 = logs.iter().map(|(x, y)| (x - mean) * y).sum();
     let exponent = covariance / logs.iter().map(|(x, _)| (x - mean).powi(2)).sum::<f64>();
-    exponent.is_finite().then_some(Curve { exponent: exponent.max(0.0), start_up, last })
+    if exponent.is_finite() { Some(Curve { exponent: exponent.max(0.0), start_up, last }) } else { None }
 }
 
 #[cfg(test)]

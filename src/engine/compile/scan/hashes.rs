@@ -31,7 +31,8 @@ fn has_set_in_braces(code: &[&str]) -> bool {
                 }
             }
             ")" | "]" | "}" => {
-                if open.pop() == Some(false) && token == "}" && code[index - 1] != "{" {
+                let lacks_colon = open.pop() == Some(false);
+                if lacks_colon && token == "}" && code[index - 1] != "{" {
                     return true;
                 }
             }
