@@ -8,6 +8,7 @@ mod heuristic;
 mod measure;
 mod packages;
 mod rows;
+mod runtimes;
 mod workloads;
 
 use std::path::{Path, PathBuf};
@@ -55,7 +56,7 @@ fn main() {
     let usual: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
     let path = std::env::join_paths([&[judge][..], &install_peers(&home), &usual].concat()).unwrap();
 
-    let rows: Vec<_> = rows::all().into_iter().chain(packages::rows()).collect();
+    let rows: Vec<_> = rows::all().into_iter().chain(runtimes::rows()).chain(packages::rows()).collect();
     println!("| Work | judge | Others | Ratio | Goal |\n|---|---|---|---|---|");
     for row in rows.iter().filter(|row| arguments.iter().all(|word| row.work.contains(word))) {
         // Outside the project, whose own Cargo workspace and cases would be found otherwise.

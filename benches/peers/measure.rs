@@ -66,6 +66,13 @@ impl Place<'_> {
         crate::succeed(&mut self.command(&["sh", "-c", script].map(str::to_owned)));
     }
 
+    /// Has the judge see a few edits, and waits each time for the headers that it then precompiles.
+    pub fn let_precompile(&self, flags: &str) {
+        let edit = "echo \"// $(date +%N)\" >> solutions/a.cpp";
+        let wait = "flock \"$JUDGE_CACHE/builds/.preparing\" true";
+        self.shell(&format!("for _ in 1 2 3 4; do {edit}; judge {flags} > /dev/null; {wait}; done"));
+    }
+
     fn run(&self, row: &Row, contender: &Contender, wrapper: &str) -> Duration {
         for name in row.edited {
             let mut source = fs::File::options().append(true).open(self.folder.join(name)).unwrap();

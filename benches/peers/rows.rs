@@ -5,11 +5,11 @@ use crate::measure::{Contender, Place, Row};
 use crate::workloads as make;
 use crate::{floors, heuristic};
 
-fn contender(name: &'static str, command: impl Into<String>, says: &'static str) -> Contender {
+pub fn contender(name: &'static str, command: impl Into<String>, says: &'static str) -> Contender {
     Contender { name, command: command.into(), says }
 }
 
-fn row<const N: usize>(
+pub fn row<const N: usize>(
     work: &'static str,
     goal: Goal,
     prepare: fn(&Place),
@@ -62,7 +62,7 @@ pub fn all() -> Vec<Row> {
     vec![
         row(
             "1,000 tiny cases, C++",
-            Faster(2.0),
+            Faster(3.3),
             |place| make::cpp_sums(place, 1000),
             [judge(), toster("./a.static", "1000 correct"), oj("-c ./a.static"), starts("./a.static 1000")],
         ),
@@ -100,13 +100,13 @@ pub fn all() -> Vec<Row> {
         ),
         row(
             "10 cases of 20 MB output",
-            Faster(8.0),
+            Faster(16.0),
             |place| make::copied(place, 10, 2_000_000, same_line),
             [judge(), oj("-c ./a.static"), toster("./a.static", "10 correct"), cmp()],
         ),
         row(
             "10 cases of a million floats, 1e-6",
-            Faster(15.0),
+            Faster(30.0),
             |place| {
                 make::copied(place, 10, 1_000_000, |number| {
                     [format!("{:.7}\n", number as f64 / 997.0), format!("{:.9}\n", number as f64 / 997.0)]
@@ -127,7 +127,7 @@ pub fn all() -> Vec<Row> {
         ),
         row(
             "Stress, C++ against C++, 5,000 runs",
-            Faster(4.0),
+            Faster(5.0),
             make::stress,
             [
                 stress("reference.cpp", 5000),
@@ -142,7 +142,7 @@ pub fn all() -> Vec<Row> {
         ),
         row(
             "Stress, C++ against Python, 1,000 runs",
-            Faster(10.0),
+            Faster(12.0),
             make::stress,
             [stress("reference.py", 1000), cpast("reference.py", 1000), stressed("./a.script", 1000)],
         ),
@@ -162,6 +162,15 @@ pub fn all() -> Vec<Row> {
                         "",
                     ),
                 ],
+            )
+        },
+        Row {
+            edited: &["solutions/a.cpp"],
+            ..row(
+                "Edit to verdict, C++ with pragmas and `pb_ds`",
+                Faster(3.0),
+                make::with_template,
+                [judge(), contender("`g++ -O2`", "g++ -std=gnu++2b -O2 solutions/a.cpp", "")],
             )
         },
         Row {

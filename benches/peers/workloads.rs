@@ -5,12 +5,12 @@ use std::fmt::Write;
 use crate::measure::Place;
 
 const SUM_CPP: &str = "#include <bits/stdc++.h>\nint main() { long long a, b; std::cin >> a >> b; std::cout << a + b << \"\\n\"; }\n";
-const SUM_PY: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
+pub const SUM_PY: &str = "a, b = map(int, input().split())\nprint(a + b)\n";
 const SUM_RS: &str = "fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     println!(\"{}\", text.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>());
 }\n";
-const SUM_JAVA: &str = "public class Main { public static void main(String[] args) {
+pub const SUM_JAVA: &str = "public class Main { public static void main(String[] args) {
     var in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }\n";
 const CAT_CPP: &str = "#include <unistd.h>\nchar b[1 << 16];\nint main() { for (long n; (n = read(0, b, sizeof b)) > 0;) if (write(1, b, n) < 0) return 1; }\n";
 const GENERATOR_CPP: &str = "#include <cstdio>\n#include <cstdlib>
@@ -24,7 +24,7 @@ fn numbers(mut state: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-fn sum_cases(place: &Place, problem: &str, count: usize) {
+pub fn sum_cases(place: &Place, problem: &str, count: usize) {
     for (number, (a, b)) in numbers(1).zip(numbers(2)).take(count).enumerate() {
         place.write(&format!("cases/{problem}/{number}.in"), format!("{a} {b}\n"));
         place.write(&format!("cases/{problem}/{number}.out"), format!("{}\n", a + b));
@@ -57,6 +57,7 @@ int main() {
     let terms = || (1..=100_u64).map(|test| if test == 37 { 2_000_000_000 } else { test });
     place.write("cases/a/1.in", terms().fold("100\n".to_owned(), |text, a| text + &format!("{a} {a}\n")));
     place.write("cases/a/1.out", terms().fold(String::new(), |text, a| text + &format!("{}\n", 2 * a)));
+    place.let_precompile("--explain");
 }
 
 pub fn python_sums(place: &Place, count: usize) {
@@ -141,6 +142,21 @@ pub fn with_precompiled_header(place: &Place) {
     cpp_sums(place, 3);
     place.write("all.h", "#include <bits/stdc++.h>\n");
     place.shell("g++ -std=gnu++2b -O2 -x c++-header all.h");
+    place.let_precompile("");
+}
+
+/// The start that many contestants' files have.
+pub fn with_template(place: &Place) {
+    let start = "#pragma GCC optimize(\"O3,unroll-loops\")
+#ifdef LOCAL
+#define _GLIBCXX_DEBUG
+#endif
+#include \"bits/stdc++.h\"
+#include <ext/pb_ds/assoc_container.hpp>
+#include <ext/pb_ds/tree_policy.hpp>";
+    sum_cases(place, "a", 3);
+    place.write("solutions/a.cpp", SUM_CPP.replace("#include <bits/stdc++.h>", start));
+    place.let_precompile("");
 }
 
 pub fn all_wrong(place: &Place) {
