@@ -18,7 +18,7 @@ use std::fs::File;
 use std::io::Read;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::thread;
 
 use anyhow::{Result, ensure};
@@ -98,20 +98,11 @@ impl Judge {
 
     /// Does `work` for each item on all threads, and returns the results in order.
     pub fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&mut Worker, &T) -> R + Sync) -> Vec<R> {
-        let next = AtomicUsize::new(0);
-        let results = Mutex::new(Vec::new());
-        self.on_threads(items.len(), |worker| {
-            worker.expect_runs(items.len());
-            while let index = next.fetch_add(1, Ordering::Relaxed)
-                && let Some(item) = items.get(index)
-            {
-                let result = work(worker, item);
-                lock(&results).push((index, result));
-            }
+        let results: Vec<_> = items.iter().map(|_| Mutex::new(None)).collect();
+        self.for_each(items.len(), &|worker, index| {
+            *lock(&results[index]) = Some(work(worker, &items[index]))
         });
-        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        results.iter().filter_map(|result| lock(result).take()).collect()
     }
 
     /// Like `map`, and meanwhile tells how many items are done, even while none ends. `unit` is what they are.
@@ -121,26 +112,47 @@ impl Judge {
         items: &[T],
         work: impl Fn(&mut Worker, &T) -> R + Sync,
     ) -> Vec<R> {
+        let mut results = Vec::new();
+        self.with_progress(unit, items.len(), &mut |done| {
+            results = self.map(items, |worker, item| {
+                let result = work(worker, item);
+                done.fetch_add(1, Ordering::Relaxed);
+                result
+            });
+        });
+        results
+    }
+
+    // These three take `dyn`, since a copy of the thread machinery for each caller slows the build.
+
+    fn for_each(&self, count: usize, work: &(dyn Fn(&mut Worker, usize) + Sync)) {
+        let next = AtomicUsize::new(0);
+        self.on_threads(count, &|worker| {
+            worker.expect_runs(count);
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && index < count
+            {
+                work(worker, index);
+            }
+        });
+    }
+
+    fn with_progress(&self, unit: &'static str, total: usize, work: &mut dyn FnMut(&AtomicUsize)) {
         let done = &AtomicUsize::new(0);
         let (working, ended) = mpsc::channel::<()>();
         thread::scope(|scope| {
             scope.spawn(move || {
                 while ended.recv_timeout(PROGRESS_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    let done = done.load(Ordering::Relaxed);
-                    self.events.tell(Event::Progress { unit, done, total: items.len() });
+                    self.events.tell(Event::Progress { unit, done: done.load(Ordering::Relaxed), total });
                 }
             });
             let _working = working;
-            self.map(items, |worker, item| {
-                let result = work(worker, item);
-                done.fetch_add(1, Ordering::Relaxed);
-                result
-            })
-        })
+            work(done);
+        });
     }
 
     /// Runs `work` once on each thread, but on no more than `most`.
-    pub fn on_threads(&self, most: usize, work: impl Fn(&mut Worker) + Sync) {
+    pub fn on_threads(&self, most: usize, work: &(dyn Fn(&mut Worker) + Sync)) {
         thread::scope(|scope| {
             for _ in 0..self.threads.min(most) {
                 scope.spawn(|| work(&mut self.worker()));

@@ -1,7 +1,7 @@
 //! Steps that are done once and speed up later builds. A slow one is left to a process of its own.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::{Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::Mutex;
@@ -143,7 +143,7 @@ fn spawn(steps: &[Step], cache: &Cache) -> Result<()> {
     let turn = File::create(cache.root().join(".preparing"))?;
     turn.try_lock()?;
     let mut list = tempfile::tempfile()?;
-    serde_json::to_writer(std::io::BufWriter::new(&mut list), steps)?;
+    list.write_all(&serde_json::to_vec(steps)?)?;
     list.rewind()?;
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(PREPARE_ARGUMENT).stdin(list).stdout(turn).stderr(Stdio::null());
@@ -158,7 +158,7 @@ fn spawn(steps: &[Step], cache: &Cache) -> Result<()> {
 
 /// The work of the process that `start_in_background` starts.
 pub fn take_listed_steps(list: impl Read) -> Result<()> {
-    let steps: Vec<Step> = serde_json::from_reader(list)?;
+    let steps: Vec<Step> = serde_json::from_str(&std::io::read_to_string(list)?)?;
     let cache = Cache::open()?;
     let mut executor = Executor::default();
     for step in steps {

@@ -2,7 +2,7 @@
 
 mod queue;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -79,7 +79,7 @@ impl Judge {
             drop(sender);
             // This thread has nothing else to do yet.
             self.tidy();
-            let mut early = BTreeMap::new();
+            let mut early = HashMap::new();
             let mut next = 0;
             'receiving: loop {
                 match receiver.recv_timeout(PROGRESS_INTERVAL) {

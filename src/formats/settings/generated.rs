@@ -1,6 +1,6 @@
 //! `[tests]`: the cases that are generated, by folder.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -36,7 +36,7 @@ impl Settings {
         let is_plain =
             folder.split('/').all(|part| !["", ".", ".."].contains(&part)) && !folder.contains(['\\', ':']);
         ensure!(is_plain, "it must be the name of a sub-folder");
-        let mut counts = BTreeMap::new();
+        let mut counts = HashMap::new();
         let stored: Vec<_> = problem.cases.iter().map(|case| case.name.clone()).collect();
         for line in lines {
             let (stem, makers) =

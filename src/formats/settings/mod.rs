@@ -6,7 +6,7 @@ mod graders;
 mod points;
 mod rules;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -63,7 +63,7 @@ pub struct Settings {
     pub problem_name: Option<String>,
     pub sites: BTreeMap<String, SiteSettings>,
     /// Only read for its errors, which then have a line. `language_changes` is what counts.
-    languages: BTreeMap<String, Language>,
+    languages: HashMap<String, Language>,
 
     /// For a workspace, what `--site` names. It outranks every `site` and `url`.
     #[serde(skip)]

@@ -1,30 +1,21 @@
 //! The terminal, taken over and given back.
-//!
-//! ratatui's own backend would bring fifteen more crates into a newcomer's first build, so frames are written here.
 
 use std::io::{self, Write, stdout};
 
 use anstream::{AutoStream, ColorChoice};
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
-use crossterm::style::{Attribute, Print, SetAttribute, SetForegroundColor};
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::terminal::{
+    self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
+};
 use crossterm::{cursor, execute, queue};
-use ratatui_core::buffer::{Buffer, Cell};
-use ratatui_core::layout::Rect;
-use ratatui_core::style::{Color, Modifier};
 
+use super::frame::{Frame, Rect};
+use super::styled::Line;
 use crate::model::Status;
-
-const ATTRIBUTES: [(Modifier, Attribute); 4] = [
-    (Modifier::BOLD, Attribute::Bold),
-    (Modifier::DIM, Attribute::Dim),
-    (Modifier::UNDERLINED, Attribute::Underlined),
-    (Modifier::REVERSED, Attribute::Reverse),
-];
 
 pub struct Display {
     /// What the terminal holds, unless that is unknown.
-    shown: Option<Buffer>,
+    shown: Option<Frame>,
     has_colour: bool,
 }
 
@@ -44,36 +35,31 @@ impl Display {
     pub fn area() -> io::Result<Rect> {
         Ok(match terminal::size()? {
             // A terminal that was never told its size.
-            (0, _) | (_, 0) => Rect::new(0, 0, 80, 24),
-            (columns, rows) => Rect::new(0, 0, columns, rows),
+            (0, _) | (_, 0) => Rect::of_size(80, 24),
+            (columns, rows) => Rect::of_size(columns, rows),
         })
     }
 
-    /// Writes the cells that differ from the last frame's.
-    pub fn show(&mut self, frame: Buffer) -> io::Result<()> {
+    /// Writes the rows that differ from the last frame's.
+    pub fn show(&mut self, frame: Frame) -> io::Result<()> {
         let mut bytes = Vec::new();
         let before = match self.shown.take() {
             Some(shown) if shown.area == frame.area => shown,
             _ => {
                 queue!(bytes, Clear(ClearType::All))?;
-                Buffer::empty(frame.area)
+                Frame::empty(frame.area)
             }
         };
-        let mut next_place = None;
-        let mut style = None;
-        for (x, y, cell) in before.diff(&frame) {
-            if next_place != Some((x, y)) {
-                queue!(bytes, cursor::MoveTo(x, y))?;
+        for (y, (old, row)) in (0..).zip(before.rows.iter().zip(&frame.rows)) {
+            if old == row {
+                continue;
             }
-            if style != Some(cell.style()) {
-                self.set_style(&mut bytes, cell)?;
-                style = Some(cell.style());
+            queue!(bytes, cursor::MoveTo(0, y), Clear(ClearType::CurrentLine))?;
+            for (x, line) in row {
+                queue!(bytes, cursor::MoveTo(*x, y))?;
+                self.write_line(&mut bytes, line)?;
             }
-            queue!(bytes, Print(cell.symbol()))?;
-            // Terminals disagree on the width of other characters.
-            next_place = if cell.symbol().is_ascii() { Some((x + 1, y)) } else { None };
         }
-        queue!(bytes, SetAttribute(Attribute::Reset))?;
         self.shown = Some(frame);
         stdout().write_all(&bytes)?;
         stdout().flush()
@@ -93,17 +79,11 @@ impl Display {
         Ok(result)
     }
 
-    fn set_style(&self, bytes: &mut Vec<u8>, cell: &Cell) -> io::Result<()> {
-        queue!(bytes, SetAttribute(Attribute::Reset))?;
-        for (modifier, attribute) in ATTRIBUTES {
-            if cell.modifier.contains(modifier) {
-                queue!(bytes, SetAttribute(attribute))?;
-            }
-        }
-        if let Color::Indexed(index) = cell.fg
-            && self.has_colour
-        {
-            queue!(bytes, SetForegroundColor(crossterm::style::Color::AnsiValue(index)))?;
+    fn write_line(&self, bytes: &mut Vec<u8>, line: &Line) -> io::Result<()> {
+        for run in line.letters.chunk_by(|left, right| left.1 == right.1) {
+            let style = if self.has_colour { run[0].1 } else { run[0].1.fg_color(None) };
+            let text: String = run.iter().map(|(c, _)| c).collect();
+            write!(bytes, "{style}{text}{style:#}")?;
         }
         Ok(())
     }
@@ -117,7 +97,8 @@ impl Drop for Display {
 
 fn take_over() -> io::Result<()> {
     terminal::enable_raw_mode()?;
-    execute!(stdout(), EnterAlternateScreen, cursor::Hide)?;
+    // Terminals disagree on the width of some characters, so a row may be longer than it was measured.
+    execute!(stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
     // Where this is lacking, a paste comes as keys.
     let _ = execute!(stdout(), EnableBracketedPaste);
     Ok(())
@@ -126,6 +107,6 @@ fn take_over() -> io::Result<()> {
 /// Each step is tried even if another fails.
 fn give_back() {
     let _ = execute!(stdout(), DisableBracketedPaste);
-    let _ = execute!(stdout(), LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(stdout(), EnableLineWrap, LeaveAlternateScreen, cursor::Show);
     let _ = terminal::disable_raw_mode();
 }

@@ -1,14 +1,11 @@
 //! Lays the state out: the problems on top, the cases beside or above the pane, and the keys at the bottom.
 
-use ratatui_core::buffer::Buffer;
-use ratatui_core::layout::Rect;
-use ratatui_core::text::Line;
-
 use super::detail;
+use super::frame::{Frame, Rect};
 use super::keys::KEYS;
 use super::sheet::Sheet;
 use super::state::{Pane, Prompt, State};
-use super::styled::{line, wrapped};
+use super::styled::{Line, line, wrapped};
 use crate::model::Verdict;
 use crate::report::terminal::{BOLD, DIM, YELLOW, paint, safe, verdict};
 use crate::support::{files, text};
@@ -20,18 +17,18 @@ const MOST_MESSAGE_ROWS: usize = 4;
 /// The room that a problem's tab needs for a letter of its name and its verdict.
 const LEAST_TAB_COLUMNS: usize = 7;
 
-pub fn draw(state: &mut State, frame: &mut Buffer) {
+pub fn draw(state: &mut State, frame: &mut Frame) {
     let mut rest = frame.area;
     let columns = rest.width;
     let rule = || line(&paint(DIM, "─".repeat(columns.into())));
     let top = [line(&tabs(state, columns.into())), line(&heading(state, columns.into())), rule()];
-    put(frame, take_top(&mut rest, 3), &top);
+    frame.put(rest.take_top(3), &top);
 
     let mut bottom = vec![rule()];
     bottom.extend(bottom_lines(state, rest));
     let rows = (bottom.len() as u16).min(rest.height);
     rest.height -= rows;
-    put(frame, Rect { y: rest.bottom(), height: rows, ..rest }, &bottom);
+    frame.put(Rect { y: rest.bottom(), height: rows, ..rest }, &bottom);
 
     let is_typing = matches!(state.prompt, Some(Prompt::NewCase(_)));
     if let Some(sheet) = state.sheet()
@@ -40,31 +37,31 @@ pub fn draw(state: &mut State, frame: &mut Buffer) {
         && !is_typing
     {
         if columns >= WIDE {
-            let area = take_left(&mut rest, CASE_COLUMNS);
-            put(frame, area, &cases(sheet, area));
-            put(frame, take_left(&mut rest, 1), &vec![line(&paint(DIM, "│")); area.height.into()]);
+            let area = rest.take_left(CASE_COLUMNS);
+            frame.put(area, &cases(sheet, area));
+            frame.put(rest.take_left(1), &vec![line(&paint(DIM, "│")); area.height.into()]);
         } else {
             let rows = sheet.problem.cases.len().min(usize::from(rest.height / 3).max(1));
-            let area = take_top(&mut rest, rows as u16);
-            put(frame, area, &cases(sheet, area));
-            put(frame, take_top(&mut rest, 1), &[rule()]);
+            let area = rest.take_top(rows as u16);
+            frame.put(area, &cases(sheet, area));
+            frame.put(rest.take_top(1), &[rule()]);
         }
     }
     pane(state, frame, rest, is_typing);
 }
 
-fn pane(state: &mut State, frame: &mut Buffer, area: Rect, shows_end: bool) {
+fn pane(state: &mut State, frame: &mut Frame, area: Rect, shows_end: bool) {
     let lines = wrapped(&detail::text(state), area.width);
     state.pane_rows = area.height.into();
     let last_scroll = lines.len().saturating_sub(state.pane_rows);
     state.scroll = state.scroll.min(last_scroll);
     let scroll = if shows_end { last_scroll } else { state.scroll };
-    put(frame, area, &lines[scroll..]);
+    frame.put(area, &lines[scroll..]);
     if scroll < last_scroll {
         // It goes on the rule under the pane.
         let more = line(&format!(" PgDn: {} ", text::count(last_scroll - scroll, "more line")));
         let width = (more.width() as u16).min(area.width);
-        put(frame, Rect::new(area.right() - width, area.bottom(), width, 1), &[more]);
+        frame.put(Rect { x: area.right() - width, y: area.bottom(), width, height: 1 }, &[more]);
     }
 }
 
@@ -141,7 +138,7 @@ fn heading(state: &State, columns: usize) -> String {
     format!("{subject}{}{facts}", " ".repeat(room.saturating_sub(line(&subject).width())))
 }
 
-fn cases(sheet: &Sheet, area: Rect) -> Vec<Line<'static>> {
+fn cases(sheet: &Sheet, area: Rect) -> Vec<Line> {
     let name_columns = usize::from(area.width).saturating_sub(13).max(2);
     let mut lines = Vec::new();
     for index in window(sheet.chosen, sheet.problem.cases.len(), area.height.into()) {
@@ -174,7 +171,7 @@ fn mark(judged: Option<Verdict>) -> String {
 }
 
 /// A question is shown whole, and in place of the keys.
-fn bottom_lines(state: &State, room: Rect) -> Vec<Line<'static>> {
+fn bottom_lines(state: &State, room: Rect) -> Vec<Line> {
     let mut lines = wrapped(&state.message, room.width);
     lines.truncate(MOST_MESSAGE_ROWS);
     match &state.prompt {
@@ -197,12 +194,14 @@ fn bottom_lines(state: &State, room: Rect) -> Vec<Line<'static>> {
     lines
 }
 
-fn key_lines(keys: &[(&str, &str, &str)], columns: u16) -> Vec<Line<'static>> {
+fn key_lines(keys: &[(&str, &str, &str)], columns: u16) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     for (key, word, _) in keys.iter().filter(|(_, word, _)| !word.is_empty()) {
         let entry = line(&format!(" {} {} ", paint(BOLD, key), paint(DIM, word)));
         match lines.last_mut() {
-            Some(last) if last.width() + entry.width() <= columns.into() => last.extend(entry),
+            Some(last) if last.width() + entry.width() <= columns.into() => {
+                last.letters.extend(entry.letters)
+            }
             _ => lines.push(entry),
         }
     }
@@ -213,27 +212,6 @@ fn key_lines(keys: &[(&str, &str, &str)], columns: u16) -> Vec<Line<'static>> {
 fn window(place: usize, count: usize, size: usize) -> std::ops::Range<usize> {
     let start = place.saturating_sub(size / 2).min(count.saturating_sub(size));
     start..count.min(start + size)
-}
-
-fn put(frame: &mut Buffer, area: Rect, lines: &[Line]) {
-    let area = area.intersection(frame.area);
-    for (y, line) in (area.top()..area.bottom()).zip(lines) {
-        frame.set_line(area.x, y, line, area.width);
-    }
-}
-
-fn take_top(rest: &mut Rect, rows: u16) -> Rect {
-    let top = Rect { height: rows.min(rest.height), ..*rest };
-    rest.y += top.height;
-    rest.height -= top.height;
-    top
-}
-
-fn take_left(rest: &mut Rect, columns: u16) -> Rect {
-    let left = Rect { width: columns.min(rest.width), ..*rest };
-    rest.x += left.width;
-    rest.width -= left.width;
-    left
 }
 
 #[cfg(test)]
@@ -252,9 +230,12 @@ mod tests {
             state.hear_round(RoundEvent::Listed(&vec![text.clone(); 20]));
             state.hear_round(RoundEvent::Read(&[Problem { name: text.clone(), cases, ..Problem::default() }]));
             state.hear_round(RoundEvent::Failed(&text));
-            let mut frame = Buffer::empty(Rect::new(0, 0, width, height));
+            let mut frame = Frame::empty(Rect::of_size(width, height));
             draw(&mut state, &mut frame);
-            prop_assert!(frame.content.iter().all(|cell| !cell.symbol().contains(char::is_control)));
+            for (column, line) in frame.rows.iter().flatten() {
+                prop_assert!(!line.letters.iter().any(|(letter, _)| letter.is_control()));
+                prop_assert!(usize::from(*column) + line.width() <= width.into());
+            }
         }
     }
 }

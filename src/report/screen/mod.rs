@@ -1,11 +1,12 @@
 //! The full screen of a round. It shows the events that it hears, and turns keys into commands.
 //!
-//! `state` is all that it knows, `keys` changes that, `draw` lays it out, and `display` puts it on the terminal.
+//! `state` is all that it knows, `keys` changes that, `draw` lays it out in a `frame`, and `display` puts it on the terminal.
 //! No work is done on its thread, so a key is answered whatever is running.
 
 mod detail;
 mod display;
 mod draw;
+mod frame;
 mod keys;
 mod sheet;
 mod state;
@@ -18,9 +19,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use crossterm::event::{self, Event};
-use ratatui_core::buffer::Buffer;
 
 use self::display::Display;
+use self::frame::Frame;
 use self::keys::Action;
 use self::state::State;
 use crate::model::{Command, Events, RoundEvent, Task};
@@ -80,7 +81,7 @@ impl Screen {
         while !is_over() && !is_interrupted.load(Ordering::Relaxed) {
             // A paste may come as thousands of keys, which need only one frame.
             if !event::poll(Duration::ZERO)? && self.has_news.swap(false, Ordering::Relaxed) {
-                let mut frame = Buffer::empty(Display::area()?);
+                let mut frame = Frame::empty(Display::area()?);
                 draw::draw(&mut lock(&self.state), &mut frame);
                 display.show(frame)?;
             }

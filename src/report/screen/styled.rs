@@ -1,7 +1,6 @@
 //! Text that `terminal::paint` styled, as lines of a given width. So the screen and the plain views share their words.
 
-use ratatui_core::style::{Color, Modifier, Style};
-use ratatui_core::text::{Line, Span};
+use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthChar;
 
 /// A label and the gap after it end within this many columns.
@@ -9,13 +8,29 @@ const LABEL_COLUMNS: usize = 12;
 
 type Letter = (char, Style);
 
+/// Text with no control character in it.
+#[derive(Clone, PartialEq)]
+pub struct Line {
+    pub letters: Vec<Letter>,
+}
+
+impl Line {
+    pub fn width(&self) -> usize {
+        self.letters.iter().filter_map(|(c, _)| c.width()).sum()
+    }
+
+    pub fn cut_to(&self, columns: usize) -> Self {
+        Self { letters: self.letters[..fitting(&self.letters, columns)].to_vec() }
+    }
+}
+
 /// The first line, however wide it is.
-pub fn line(painted: &str) -> Line<'static> {
-    join(0, &letters(painted.lines().next().unwrap_or_default(), &mut Style::new()))
+pub fn line(painted: &str) -> Line {
+    indented(0, &letters(painted.lines().next().unwrap_or_default(), &mut Style::new()))
 }
 
 /// Breaks long lines, between words where it can.
-pub fn wrapped(painted: &str, columns: u16) -> Vec<Line<'static>> {
+pub fn wrapped(painted: &str, columns: u16) -> Vec<Line> {
     let columns = usize::from(columns).max(2);
     let mut lines = Vec::new();
     let mut style = Style::new();
@@ -26,7 +41,7 @@ pub fn wrapped(painted: &str, columns: u16) -> Vec<Line<'static>> {
         let mut indent = 0;
         loop {
             let (head, tail) = rest.split_at(break_point(rest, columns - indent));
-            lines.push(join(indent, head));
+            lines.push(indented(indent, head));
             if tail.is_empty() {
                 break;
             }
@@ -56,11 +71,11 @@ fn letters(painted: &str, style: &mut Style) -> Vec<Letter> {
 
 fn restyled(style: Style, code: &str) -> Style {
     match code.parse::<u8>() {
-        Ok(1) => style.add_modifier(Modifier::BOLD),
-        Ok(2) => style.add_modifier(Modifier::DIM),
-        Ok(4) => style.add_modifier(Modifier::UNDERLINED),
-        Ok(7) => style.add_modifier(Modifier::REVERSED),
-        Ok(colour @ 30..=37) => style.fg(Color::Indexed(colour - 30)),
+        Ok(1) => style.bold(),
+        Ok(2) => style.dimmed(),
+        Ok(4) => style.underline(),
+        Ok(7) => style.invert(),
+        Ok(colour @ 30..=37) => style.fg_color(Some(Ansi256Color(colour - 30).into())),
         _ => Style::new(),
     }
 }
@@ -73,23 +88,30 @@ fn hanging_indent(letters: &[Letter]) -> usize {
 
 /// How many letters go on this line.
 fn break_point(letters: &[Letter], columns: usize) -> usize {
+    let most = fitting(letters, columns);
+    if most == letters.len() {
+        return most;
+    }
+    match letters[..most].iter().rposition(|(c, _)| *c == ' ') {
+        Some(space) if space > most / 2 => space + 1,
+        _ => most.max(1),
+    }
+}
+
+/// How many letters fit in these columns.
+fn fitting(letters: &[Letter], columns: usize) -> usize {
     let mut used = 0;
     for (index, (c, _)) in letters.iter().enumerate() {
         used += c.width().unwrap_or(0);
         if used > columns {
-            let space = letters[..index].iter().rposition(|(c, _)| *c == ' ');
-            return space.filter(|space| *space > index / 2).map_or(index.max(1), |space| space + 1);
+            return index;
         }
     }
     letters.len()
 }
 
-fn join(indent: usize, letters: &[Letter]) -> Line<'static> {
-    let mut line = Line::raw(" ".repeat(indent));
-    for run in letters.chunk_by(|left, right| left.1 == right.1) {
-        line.push_span(Span::styled(run.iter().map(|(c, _)| c).collect::<String>(), run[0].1));
-    }
-    line
+fn indented(indent: usize, letters: &[Letter]) -> Line {
+    Line { letters: [&vec![(' ', Style::new()); indent], letters].concat() }
 }
 
 #[cfg(test)]
@@ -99,15 +121,15 @@ mod tests {
     use super::*;
     use crate::report::terminal::{RED, paint};
 
+    fn text_of(line: &Line) -> String {
+        line.letters.iter().map(|(c, _)| c).collect()
+    }
+
     #[test]
     fn a_long_line_goes_on_under_its_text_and_keeps_its_style() {
         let lines = wrapped(&format!("hint  {}", paint(RED.bold(), "one two three four five")), 20);
-        assert_eq!(
-            Vec::from_iter(lines.iter().map(Line::to_string)),
-            ["hint  one two three ", "      four five"]
-        );
-        let style = Style::new().fg(Color::Indexed(1)).add_modifier(Modifier::BOLD);
-        assert_eq!(lines[1].spans.last().unwrap().style, style);
+        assert_eq!(Vec::from_iter(lines.iter().map(text_of)), ["hint  one two three ", "      four five"]);
+        assert_eq!(lines[1].letters.last().unwrap().1, Ansi256Color(1).on_default().bold());
     }
 
     proptest! {
@@ -116,7 +138,7 @@ mod tests {
         fn wrapping_fits_and_loses_nothing(text in "[a 字é]{0,80}", columns in 3..30u16) {
             let lines = wrapped(&text, columns);
             prop_assert!(lines.iter().all(|line| line.width() <= columns.into()));
-            let shown: String = lines.iter().map(Line::to_string).collect();
+            let shown: String = lines.iter().map(text_of).collect();
             prop_assert_eq!(shown.replace(' ', ""), text.replace(' ', ""));
         }
     }

@@ -325,7 +325,7 @@ fn could_be_a_number(token: &str) -> bool {
 
 /// Whether there are few kinds of line, and the first token decides each one's length.
 fn are_queries<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> bool {
-    let mut lengths = BTreeMap::new();
+    let mut lengths = HashMap::new();
     for line in lines {
         let is_label = integer(line[0]).is_none_or(|number| (0..=MOST_QUERY_KINDS as i128).contains(&number));
         let is_prose = line[1..].iter().filter(|token| integer(token).is_none()).count() > 1;

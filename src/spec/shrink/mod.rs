@@ -6,7 +6,7 @@
 mod cut;
 mod flat;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem::discriminant;
 
 use super::expr::HUGE;
@@ -179,7 +179,7 @@ impl<'a> Shrinker<'a> {
             return Some(());
         }
         // Ranks keep which values are equal, and which are greater.
-        let ranks: BTreeMap<i128, i128> = self.values_in(group).into_iter().zip(origin..).collect();
+        let ranks: HashMap<i128, i128> = self.values_in(group).into_iter().zip(origin..).collect();
         self.set_fields(group, |value| ranks.get(&value).copied().unwrap_or(value))?;
         if field.format == Format::Character {
             return Some(());

@@ -80,7 +80,7 @@ pub fn hunt<'a>(
             probes.push(probe.clone());
         }
     }
-    auditor.judge.on_threads(usize::MAX, |worker| {
+    auditor.judge.on_threads(usize::MAX, &|worker| {
         while !auditor.is_over(deadline)
             && let Some(mut pursuit) = hunt.next()
         {

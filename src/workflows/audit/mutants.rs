@@ -1,6 +1,6 @@
 //! Builds the mutants of accepted solutions, and keeps those that pass the quick cases.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -160,7 +160,7 @@ fn survivors<'a>(
 fn in_turns(originals: Vec<Original>) -> Vec<Mutant> {
     let mut mutants = Vec::new();
     for original in originals.into_iter().map(Arc::new) {
-        let mut turns = BTreeMap::new();
+        let mut turns = HashMap::new();
         for (index, mutation) in original.mutations.iter().enumerate() {
             let turn = turns.entry(mutation.mistake).or_insert(0);
             *turn += 1;

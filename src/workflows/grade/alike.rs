@@ -1,6 +1,6 @@
 //! Finds programs that are the same but for names, comments and layout.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 
@@ -23,7 +23,7 @@ const BEFORE_CALL: &str = "and assert else for if elif in is new not or return w
 
 impl Class {
     pub fn alike(&self, problems: &[Problem]) -> Vec<Alike> {
-        let mut groups = BTreeMap::<_, BTreeSet<usize>>::new();
+        let mut groups = HashMap::<_, BTreeSet<usize>>::new();
         for submission in &self.submissions {
             groups.entry((submission.problem, &submission.skeleton)).or_default().insert(submission.author);
         }

@@ -15,7 +15,7 @@ pub type Marks = BTreeMap<String, BTreeMap<String, String>>;
 
 /// Keeps the best mark of each author on each problem.
 #[derive(Default)]
-pub struct Best(BTreeMap<(String, String), (Merit, String)>);
+pub struct Best(HashMap<(String, String), (Merit, String)>);
 
 impl Best {
     pub fn add(&mut self, author: &str, outcome: &Outcome) {

@@ -55,7 +55,7 @@ pub fn search(judge: &Judge, tester: &Tester, goal: &Goal) -> (Tally, Result<Opt
         return (Tally::default(), Err(error));
     }
     let search = Search { judge, tester, goal, started: Instant::now(), state: Mutex::default() };
-    judge.on_threads(usize::MAX, |worker| search.work(worker));
+    judge.on_threads(usize::MAX, &|worker| search.work(worker));
     let mut state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
     // A failure that one thread would have missed is still a failure, if there is no other.
     let run = state.first_stop(tester).or(state.stops.keys().next().copied());
