@@ -127,6 +127,8 @@ pub trait Monitor {
     fn stderr(&mut self, bytes: &[u8]);
     /// Returns whether the run may go on.
     fn sample(&mut self, sample: &Sample) -> bool;
+    /// Up to this much memory, a sample's figure makes no difference, and so need not be exact.
+    fn unremarkable_memory(&self) -> u64;
 }
 
 /// A running program and all of its descendants, at one moment.

@@ -196,4 +196,9 @@ impl Monitor for Watch<'_> {
         self.stopped = self.broken_bound(sample);
         self.stopped.is_none()
     }
+
+    fn unremarkable_memory(&self) -> u64 {
+        // Nobody is shown a compiler's peak.
+        if self.call.program.is_compiler { self.bounds.memory } else { self.seen.memory }
+    }
 }

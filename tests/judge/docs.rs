@@ -71,6 +71,8 @@ fn readers_folder() -> Sandbox {
     const SUM_CPP: &str =
         "#include <cstdio>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
     let sandbox = Sandbox::of_project();
+    // No command names these two, and their brute forces are slow to verify.
+    Ran::of(&mut sandbox.shell("rm -r */word-search* */crossword-puzzle*")).exits(0);
     for name in ["a", "sum", "two-towers"] {
         sandbox.case(&format!("{name}/1"), "1 2\n", "3\n");
         sandbox

@@ -52,6 +52,7 @@ fn constellation_is_exported() {
 }
 
 #[test]
+#[ignore = "problemtools is slow on it, so CI runs it"]
 fn crossword_puzzle_is_exported() {
     export_own_problem("crossword-puzzle", 2);
 }
@@ -62,6 +63,7 @@ fn word_ladder_is_exported() {
 }
 
 #[test]
+#[ignore = "problemtools is slow on it, so CI runs it"]
 fn word_search_is_exported() {
     export_own_problem("word-search", 2);
 }

@@ -129,7 +129,7 @@ fn a_send_that_goes_wrong_is_never_repeated() {
         let sandbox = for_domjudge();
         sites[0].write_kattisrc(&sandbox, TOKEN);
         for (site, flag) in sites.iter().zip([String::new(), format!("--url {}/dj", sites[1].url)]) {
-            submit_in(&sandbox, &format!("sum --yes --timeout 3s {flag}"), "")
+            submit_in(&sandbox, &format!("sum --yes --timeout 2s {flag}"), "")
                 .exits(2)
                 .says(words)
                 .never_says("\u{1b}");

@@ -104,7 +104,8 @@ impl Sandbox {
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command
             .env("JUDGE_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
-            .env("TMPDIR", &self.temporary);
+            .env("TMPDIR", &self.temporary)
+            .env("CARGO_NET_RETRY", "0");
         for name in [
             "CARGO_PKG_NAME",
             "GITHUB_ACTIONS",

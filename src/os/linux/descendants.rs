@@ -9,6 +9,8 @@ use crate::os::Sample;
 
 /// `/proc` counts time in hundredths of a second on every architecture.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
+/// A process has its id a moment before it is listed, so no listing serves more samples than this.
+const MOST_USES_OF_LISTING: u32 = 8;
 
 struct Process {
     id: i32,
@@ -72,8 +74,29 @@ fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
+/// The machine's processes. Listing them costs more than all the rest of a sample.
+#[derive(Default)]
+struct Listing {
+    ids: HashSet<i32>,
+    /// The id that the kernel had last given out.
+    last_id: Option<String>,
+    uses: u32,
+}
+
+impl Listing {
+    /// Lists them again, unless none can have started.
+    fn refresh(&mut self) {
+        let last_id = fs::read_to_string("/proc/sys/kernel/ns_last_pid").ok();
+        if last_id.is_none() || last_id != self.last_id || self.uses == MOST_USES_OF_LISTING {
+            *self = Self { ids: numbered("/proc").collect(), last_id, uses: 0 };
+        }
+        self.uses += 1;
+    }
+}
+
 pub struct Descendants {
     root: i32,
+    listing: Listing,
     /// Processes known to be no descendants, so that each is read only once.
     strangers: HashSet<i32>,
     pub history: History,
@@ -90,11 +113,12 @@ pub struct History {
 
 impl Descendants {
     pub fn of(root: i32) -> Self {
-        Self { root, strangers: HashSet::new(), history: History::default() }
+        Self { root, listing: Listing::default(), strangers: HashSet::new(), history: History::default() }
     }
 
     fn members(&mut self) -> Vec<Process> {
-        let alive: HashSet<i32> = numbered("/proc").collect();
+        self.listing.refresh();
+        let alive = &self.listing.ids;
         self.strangers.retain(|id| alive.contains(id));
         let mut children: HashMap<i32, Vec<Process>> = HashMap::new();
         for &id in alive.difference(&self.strangers).filter(|&&id| id != self.root) {
@@ -132,7 +156,7 @@ impl Descendants {
     }
 
     /// With `held`, the root's child is a held program, whose time belongs to earlier runs.
-    pub fn sample(&mut self, held: bool) -> Sample {
+    pub fn sample(&mut self, held: bool, unremarkable_memory: u64) -> Sample {
         let members = self.members();
         let (processes, threads) = (members.len(), members.iter().map(|process| process.threads).sum());
         let (holders, mut members): (Vec<_>, Vec<_>) =
@@ -146,8 +170,12 @@ impl Descendants {
                 process.include_threads();
             }
         }
+        // Dividing the shared pages walks all of a process's page tables, and holds the process up.
+        let mut shared = 0;
+        if members.len() > 1 && members.iter().map(Process::resident).sum::<u64>() > unremarkable_memory {
+            shared = members.iter().map(Process::proportional).sum();
+        }
         // The sum must last two samples, since a child that is about to `exec` doubles it for a moment.
-        let shared = if members.len() > 1 { members.iter().map(Process::proportional).sum() } else { 0 };
         let shared = shared.min(std::mem::replace(&mut self.history.shared_memory, shared));
         Sample {
             cpu: CLOCK_TICK * ticks as u32,

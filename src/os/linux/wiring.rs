@@ -51,7 +51,7 @@ impl<'a> Wiring<'a> {
                 self.drain(monitor);
             }
             if Instant::now() >= next_sample {
-                if !monitor.sample(&descendants.sample(held)) {
+                if !monitor.sample(&descendants.sample(held, monitor.unremarkable_memory())) {
                     return false;
                 }
                 next_sample = Instant::now() + TICK;

@@ -83,7 +83,10 @@ fn what_the_interactor_writes_is_the_input_of_a_second_run() {
         sandbox.write("p/a.py", ENCODER).write("p/b.py", ENCODER.replace("'x'", "'xx'"));
         assert_eq!(each(&sandbox.judge("verify p --json").exits(0).json(), "verdict"), json!(["AC", "WA"]));
         sandbox.write("gen.py", "import sys\nprint('encode', int(sys.argv[1]) % 9 + 1)");
-        sandbox.judge("stress p -s p/b.py --reference p/a.py --generator gen.py").exits(1).says("pass 2");
+        sandbox
+            .judge("stress p -s p/b.py --reference p/a.py --generator gen.py --shrink-time 100ms")
+            .exits(1)
+            .says("pass 2");
     }
 }
 

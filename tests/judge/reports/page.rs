@@ -23,13 +23,20 @@ fn browse_at(sandbox: &Sandbox, width: u32, script: &str) -> Value {
         (async () => {{ {script} }})().catch(String).then((answer) => parent.postMessage(answer, '*'));
         </script>"
     );
+    // With no timer pending, virtual time would leap to its end while the script waits for the browser.
     let frame = format!(
-        "<script>onmessage = (event) => document.body.append('@' + '@' + encodeURIComponent(JSON.stringify(event.data)) + '@' + '@')</script>
+        "<script>const ticking = setInterval(() => {{}}, 1);
+        onmessage = (event) => {{
+            clearInterval(ticking);
+            document.body.append('@' + '@' + encodeURIComponent(JSON.stringify(event.data)) + '@' + '@');
+        }}</script>
         <body><iframe src='probe.html' width={width} height=700 style='border: 0'></iframe>"
     );
     sandbox.write("probe.html", sandbox.read("r.html") + &probe).write("frame.html", frame);
     let ran = Ran::of(
-        chromium(sandbox).args(["--dump-dom", "--virtual-time-budget=5000"]).arg(sandbox.path("frame.html")),
+        chromium(sandbox)
+            .args(["--dump-dom", "--virtual-time-budget=2000000"])
+            .arg(sandbox.path("frame.html")),
     );
     let mut pieces = ran.stdout.split("@@").nth(1).unwrap_or_else(|| panic!("{ran:?}")).split('%');
     let mut bytes = Vec::from(pieces.next().unwrap());
