@@ -5,6 +5,32 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+/// Linked into a static program, this only forks it for each input, on all cores: the least that warm starts cost.
+pub const FORKS_C: &str = r#"#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static void serve(int argc, char **argv) {
+    int cores = sysconf(_SC_NPROCESSORS_ONLN), number = 0;
+    while (number < cores - 1 && fork() != 0) number++;
+    for (; number < atoi(argv[1]); number += cores) {
+        char path[40];
+        sprintf(path, "cases/a/%d.in", number);
+        pid_t child = fork();
+        if (child == 0) {
+            dup2(open(path, O_RDONLY), 0);
+            dup2(open("/dev/null", O_WRONLY), 1);
+            return;
+        }
+        waitpid(child, NULL, 0);
+    }
+    while (wait(NULL) > 0) {}
+    _exit(0);
+}
+__attribute__((used, section(".preinit_array"))) static void (*const first)(int, char **) = serve;
+"#;
+
 /// The command that runs a floor.
 pub fn command(arguments: &str) -> String {
     format!("{} {arguments}", shlex::try_quote(&std::env::current_exe().unwrap().to_string_lossy()).unwrap())

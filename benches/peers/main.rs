@@ -1,7 +1,8 @@
 //! Times `judge` and other testers on the same work, and prints a Markdown table.
 //!
 //! Run `cargo bench --bench peers`, or `cargo bench --bench peers -- WORD` for the rows that have that word.
-//! It needs Linux, g++, a JDK, Python 3 with `venv`, and GNU time. The first run installs the peers under `target/`.
+//! It needs Linux, g++, a JDK, kotlinc, PyPy, Python 3 with `venv`, and GNU time.
+//! The first run installs the peers under `target/`.
 
 mod floors;
 mod heuristic;
@@ -22,7 +23,8 @@ const CRATES: &[(&str, &str)] = &[
     ("pahcer", "0.4.0"),
     ("cargo-compete", "0.10.7"),
 ];
-const OJ: &str = "online-judge-tools==11.5.1";
+/// oj needs `setuptools`. The rows in Python run under this environment's interpreter too.
+const FROM_PYPI: [&str; 3] = ["online-judge-tools==11.5.1", "setuptools", "numpy"];
 
 fn succeed(command: &mut Command) {
     assert!(command.status().is_ok_and(|status| status.success()), "{command:?} failed");
@@ -39,7 +41,7 @@ fn install_peers(home: &Path) -> [PathBuf; 2] {
     }
     if !home.join("venv/bin/oj").exists() {
         succeed(Command::new("python3").args(["-m", "venv"]).arg(home.join("venv")));
-        succeed(Command::new(home.join("venv/bin/pip")).args(["install", "--quiet", OJ, "setuptools"]));
+        succeed(Command::new(home.join("venv/bin/pip")).args(["install", "--quiet"]).args(FROM_PYPI));
     }
     [home.join("bin"), home.join("venv/bin")]
 }

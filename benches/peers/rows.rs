@@ -64,7 +64,13 @@ pub fn all() -> Vec<Row> {
             "1,000 tiny cases, C++",
             Faster(3.3),
             |place| make::cpp_sums(place, 1000),
-            [judge(), toster("./a.static", "1000 correct"), oj("-c ./a.static"), starts("./a.static 1000")],
+            [
+                judge(),
+                toster("./a.static", "1000 correct"),
+                oj("-c ./a.static"),
+                starts("./a.static 1000"),
+                contender("bare forks", "./a.forking 1000", ""),
+            ],
         ),
         row(
             "1,000 tiny cases, Rust",

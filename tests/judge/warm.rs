@@ -314,6 +314,18 @@ fn a_jvm_fork_is_like_a_fresh_jvm() {
 }
 
 #[test]
+fn a_jvm_fork_whose_main_returns_at_once_still_finishes_its_work() {
+    if !has("javac") || !can_start_warm() {
+        return;
+    }
+    let late = r#"new Thread() { public void run() {
+        try { Thread.sleep(20); } catch (Exception e) {} System.out.println("late"); } }"#;
+    for body in [format!("{late}.start();"), format!("Runtime.getRuntime().addShutdownHook({late});")] {
+        assert_eq!(both_ways("probe.java", &java_main("", &body)), ["late\n"; 2], "{body}");
+    }
+}
+
+#[test]
 fn each_jvm_fork_has_its_own_luck() {
     if !has("javac") || !can_start_warm() {
         return;

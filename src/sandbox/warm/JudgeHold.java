@@ -26,6 +26,9 @@ public class JudgeHold {
     /** Returns only in a fork, with its seed. */
     private static native long hold();
 
+    /** Ends the process if it has no other thread. Shutting the JVM down in good order would change nothing then. */
+    private static native void exitIfAlone();
+
     public static void main(String[] words) throws Throwable {
         noteStartUp();
         String name = mainClass(words[0]);
@@ -36,6 +39,9 @@ public class JudgeHold {
         if (mayDependOnTheJvmsLuck()) System.exit(1);
         rehearse();
 
+        boolean mayHaveHook = named.contains("addShutdownHook");
+        // Its first call links it, and the holder has other threads.
+        exitIfAlone();
         String[] arguments = Arrays.copyOfRange(words, 1, words.length);
         long seed = hold();
         int last = arguments.length - 1;
@@ -47,6 +53,7 @@ public class JudgeHold {
         } catch (InvocationTargetException thrown) {
             throw asInAColdStart(thrown.getCause(), name);
         }
+        if (!mayHaveHook) exitIfAlone();
     }
 
     /** Takes this class's calls off the end of the stack trace. */

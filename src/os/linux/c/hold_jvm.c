@@ -2,19 +2,22 @@
  *
  * A fork has only the thread that called it. So each other thread is first parked in a signal handler, where it notes
  * its place. In a fork, a new thread takes over its stack and thread-local storage, and returns from that handler.
+ * That costs as much as a short run, which needs none of them, so it waits for a few milliseconds.
  */
 #include "serve.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <ucontext.h>
 
-enum { MOST_THREADS = 128 };
+enum { MOST_THREADS = 128, RESUME_AFTER_MICROSECONDS = 5000 };
 
 struct thread {
     ucontext_t place;
@@ -78,6 +81,12 @@ static int list_if_asleep(pid_t *ids) {
     return count;
 }
 
+static int thread_count(void) {
+    /* The folder has a link for each thread, and two more. */
+    struct stat folder;
+    return stat("/proc/self/task", &folder) < 0 ? -1 : (int)folder.st_nlink - 2;
+}
+
 static void park_other_threads(void) {
     pid_t ids[MOST_THREADS];
     int count;
@@ -88,9 +97,8 @@ static void park_other_threads(void) {
     for (int i = 0; i < count; i++)
         if (syscall(SYS_tgkill, getpid(), ids[i], SIGRTMIN) < 0) give_up();
     while (parked < count) usleep(100);
-    /* One may have begun meanwhile. The folder has a link for each thread, and two more. */
-    struct stat folder;
-    if (stat("/proc/self/task", &folder) < 0 || (int)folder.st_nlink != count + 3) give_up();
+    /* One may have begun meanwhile. */
+    if (thread_count() != count + 1) give_up();
 }
 
 /* libc's own would take the other threads' stacks to be free. */
@@ -100,12 +108,15 @@ static pid_t split(void) {
     return child;
 }
 
-static void resume_other_threads(void) {
+static void resume_other_threads(int signal) {
+    (void)signal;
+    int interrupted_errno = errno;
     int flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM | CLONE_SETTLS |
                 CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
     is_fork = 1;
     for (struct thread *thread = threads; thread < threads + parked; thread++)
         if (clone(resume, thread->spare_stack, flags, thread, thread->id, thread->local_storage, thread->id) < 0) give_up();
+    errno = interrupted_errno;
 }
 
 /* The JVM looks for native methods in its agents, and takes those from any path. */
@@ -116,7 +127,15 @@ void Java_JudgeHold_noteStartUp(void) { getrusage(RUSAGE_SELF, &start_up); }
 uint64_t Java_JudgeHold_hold(void) {
     if (prctl(PR_GET_TID_ADDRESS, &own_id) < 0) give_up();
     park_other_threads();
+    struct sigaction action = {.sa_handler = resume_other_threads, .sa_flags = SA_RESTART};
+    sigfillset(&action.sa_mask);
+    if (sigaction(SIGALRM, &action, NULL) < 0) give_up();
     uint64_t seed = serve(&start_up, split);
-    resume_other_threads();
+    struct itimerval soon = {.it_value.tv_usec = RESUME_AFTER_MICROSECONDS};
+    if (setitimer(ITIMER_REAL, &soon, NULL) < 0) give_up();
     return seed;
+}
+
+void Java_JudgeHold_exitIfAlone(void) {
+    if (thread_count() == 1) _exit(0);
 }
