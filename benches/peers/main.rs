@@ -10,6 +10,7 @@ mod measure;
 mod packages;
 mod rows;
 mod runtimes;
+mod setting;
 mod workloads;
 
 use std::path::{Path, PathBuf};
@@ -58,9 +59,9 @@ fn main() {
     let usual: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
     let path = std::env::join_paths([&[judge][..], &install_peers(&home), &usual].concat()).unwrap();
 
-    let rows: Vec<_> = rows::all().into_iter().chain(runtimes::rows()).chain(packages::rows()).collect();
+    let rows = [rows::all(), runtimes::rows(), packages::rows(), setting::rows()];
     println!("| Work | judge | Others | Ratio | Goal |\n|---|---|---|---|---|");
-    for row in rows.iter().filter(|row| arguments.iter().all(|word| row.work.contains(word))) {
+    for row in rows.iter().flatten().filter(|row| arguments.iter().all(|word| row.work.contains(word))) {
         // Outside the project, whose own Cargo workspace and cases would be found otherwise.
         let folder = tempfile::tempdir().unwrap();
         let place = measure::Place { folder: folder.path(), path: &path, cache: &home.join("cache") };

@@ -42,7 +42,7 @@ impl Made {
     /// The answer that this input's generator wrote, if it wrote one.
     pub fn own_answer(&self) -> Option<Self> {
         let path = self.path.with_file_name(OWN_ANSWER);
-        path.is_file().then(|| Self { path, ..self.clone() })
+        if path.is_file() { Some(Self { path, ..self.clone() }) } else { None }
     }
 }
 

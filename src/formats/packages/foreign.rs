@@ -49,5 +49,5 @@ pub fn format_of(folder: &Path) -> Option<Foreign> {
     }
     // Sinol's settings are optional.
     let is_sinol = ["prog", "in", "out"].iter().all(|name| folder.join(name).is_dir());
-    is_sinol.then_some(Foreign { name: "Sinol", sign: "prog/" })
+    if is_sinol { Some(Foreign { name: "Sinol", sign: "prog/" }) } else { None }
 }

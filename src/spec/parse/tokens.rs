@@ -182,5 +182,9 @@ fn number(text: &str) -> Option<(Kind, usize)> {
     let units: i128 = (whole + &fraction).parse().ok()?;
     let units = units.checked_mul(10i128.checked_pow(shift.max(0) as u32)?)?;
     let decimals = (-shift).max(0) as u32;
-    (units < HUGE && decimals <= MOST_DECIMALS).then_some((Kind::Number { units, decimals }, end))
+    if units < HUGE && decimals <= MOST_DECIMALS {
+        Some((Kind::Number { units, decimals }, end))
+    } else {
+        None
+    }
 }

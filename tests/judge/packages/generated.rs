@@ -168,6 +168,11 @@ fn a_tps_task_is_scored_by_subtask() {
     assert_eq!(each(&ran.json(), "score"), json!([100.0, 30.0]));
     sandbox.write("task/gen/data.py", data.replace("pair 1", "pair 11"));
     sandbox.judge("verify task").exits(2).says("small/tiny-01 in task is invalid").never_says("full/tiny-01");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("../../tps/testlib.h", sandbox.path("task/gen/testlib.h")).unwrap();
+        sandbox.judge("verify task").says("task/gen/testlib.h links to a missing file");
+    }
 }
 
 #[test]

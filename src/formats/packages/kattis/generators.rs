@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
         let copied = copied.map(|path| inside(&self.package.root.join("generators"), path)).transpose()?;
         let copied_file = |extension: &str| {
             let path = copied.as_ref()?.with_added_extension(extension);
-            path.is_file().then_some(path)
+            if path.is_file() { Some(path) } else { None }
         };
         let given = |key: &str| match text(key) {
             Some(text) if text.is_empty() || text.ends_with('\n') => Some(Data::bytes(text)),

@@ -264,8 +264,9 @@ impl Package<'_> {
         // The newer folder is itself the program, except in drafts that put one program inside it.
         let folder = self.root.join("output_validator");
         match entries(&folder)?.as_slice() {
-            [only] => found
-                .extend(Program::at(only)?.filter(|_| files::name(only) != "run").or(Program::at(&folder)?)),
+            [only] if files::name(only) != "run" => {
+                found.extend(Program::at(only)?.or(Program::at(&folder)?))
+            }
             _ => found.extend(Program::at(&folder)?),
         }
         let shown = files::shown(&self.root);

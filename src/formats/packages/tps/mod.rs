@@ -101,7 +101,15 @@ fn read(root: &Path, around: &Surroundings) -> Result<Problem> {
     let model = problem.solutions.iter().find(|solution| solution.role == Role::Main);
     problem.generation.solution = model.map(|solution| solution.source.clone());
     problem.scoring = Some(Scoring::sum_of(groups));
+    problem.warnings.extend(missing_submodule(root));
     Ok(problem)
+}
+
+/// Contests keep one `testlib.h` in a submodule, which a plain clone leaves empty.
+fn missing_submodule(root: &Path) -> Option<String> {
+    let headers = ["gen", "validator", "checker", "grader"].map(|folder| root.join(folder).join("testlib.h"));
+    let link = headers.iter().find(|header| header.is_symlink() && !header.exists())?;
+    Some(format!("{} links to a missing file: try `git submodule update --init`", files::shown(link)))
 }
 
 /// Adds a folder of cases, and their validators. A test that is in several subtasks is a case in each.
