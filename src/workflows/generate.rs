@@ -63,6 +63,17 @@ pub fn run(invocation: &Invocation, destination: Option<&Path>) -> Result<()> {
 ///
 /// A solution that gives no answer leaves the rest fit to judge, and so only adds to the problem's errors.
 pub(super) fn complete(judge: &Judge, problem: &mut Problem) -> Result<usize> {
+    let new = follow_recipes(judge, problem);
+    if new.is_err() {
+        // The problem goes no further, and these may say why.
+        for warning in &problem.warnings {
+            judge.events.warning(warning);
+        }
+    }
+    new
+}
+
+fn follow_recipes(judge: &Judge, problem: &mut Problem) -> Result<usize> {
     let recipes = std::mem::take(&mut problem.generation.recipes);
     build_ahead(judge, problem, &recipes);
     let inputs = make_inputs(judge, problem, &recipes)?;

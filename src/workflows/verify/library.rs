@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Extent, Task, verify_all};
+use super::{Extent, Scope, Task, verify_all};
 use crate::engine::compile::Mode;
 use crate::formats::packages::{self, LibraryTests};
 use crate::formats::workspace::Request;
@@ -36,9 +36,8 @@ pub fn run(invocation: &Invocation, repository: &Path, extent: Extent) -> Result
         let Some(mut problem) = selection.problems.pop() else { continue };
         problem.solutions = tests.into_iter().map(solution).collect();
         problem.solutions_folder = Some(here.clone());
-        // It is the library that is on trial, and not the problem.
-        problem.authoring.validators.clear();
-        let task = Task { problem: &problem, solutions: problem.solutions.iter().collect(), is_whole: false };
+        let task =
+            Task { problem: &problem, solutions: problem.solutions.iter().collect(), scope: Scope::Library };
         verify_all(&judge, &[task], extent, &mut errors);
     }
     if !elsewhere.is_empty() {

@@ -32,8 +32,17 @@ const PROBLEMS_AT_ONCE: usize = 6;
 struct Task<'a> {
     problem: &'a Problem,
     solutions: Vec<&'a Solution>,
-    /// Whether those are the problem's own, and all of them.
-    is_whole: bool,
+    scope: Scope,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    /// The problem and all of its own solutions.
+    Whole,
+    /// The problem and one solution.
+    OneSolution,
+    /// Only the solutions, which are a library's tests.
+    Library,
 }
 
 /// On how many of the cases a solution is run.
@@ -92,7 +101,8 @@ fn task<'a>(invocation: &Invocation, problem: &'a Problem, errors: &mut Vec<Stri
     if !problem.checks_any(problem.cases.iter()) {
         errors.push(format!("no case in {} has an expected output", shown(&problem.folder)));
     }
-    Task { problem, solutions, is_whole: invocation.request.solution.is_none() }
+    let scope = if invocation.request.solution.is_some() { Scope::OneSolution } else { Scope::Whole };
+    Task { problem, solutions, scope }
 }
 
 /// Whether its cases and its limits are the user's to choose, and not a site's or another setter's.

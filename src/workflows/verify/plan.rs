@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::duplicates::Duplicates;
 use super::trial::{Run, Trial};
-use super::{Extent, Task, inputs, margins, timing};
+use super::{Extent, Scope, Task, inputs, margins, timing};
 use crate::engine::Judge;
 use crate::engine::Unavailable;
 use crate::model::{Assessment, Verification};
@@ -89,9 +89,11 @@ impl<'a> Plan<'a> {
             derivation,
             ..Verification::default()
         };
-        inputs::validate(judge, task.problem, duplicates, &mut found);
-        found.notes.extend(inputs::untidiness(judge, task.problem));
-        super::jury::check(judge, task.problem, &mut found);
+        if task.scope != Scope::Library {
+            inputs::validate(judge, task.problem, duplicates, &mut found);
+            found.notes.extend(inputs::untidiness(judge, task.problem));
+            super::jury::check(judge, task.problem, &mut found);
+        }
         let mut timings = Vec::new();
         for (solution, trial) in task.solutions.iter().zip(trials) {
             let path = &solution.source.path;
@@ -109,7 +111,7 @@ impl<'a> Plan<'a> {
             };
             found.solutions.push((path.clone(), assessment));
         }
-        if task.is_whole {
+        if task.scope == Scope::Whole {
             found.notes.extend(margins::proposal(task.problem, &timings));
             found.notes.extend(super::jury::weakness(task.problem, &found.solutions));
         }

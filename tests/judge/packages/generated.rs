@@ -216,6 +216,7 @@ fn a_librarys_test_files_are_judged_on_the_problems_that_they_name() {
         .write("test/d.test.c", format!("#define PROBLEM \"{url}\"\n#define IGNORE\n"));
     let ran = sandbox.judge("verify test --library-checker clone --json");
     assert_eq!(each(&ran.exits(1).says("c.test.c").json(), "verdict"), json!(["AC", "WA"]));
+    sandbox.judge("verify test --library-checker clone").never_says("validator");
     sandbox.write("test/b.test.py", format!("# competitive-verifier: PROBLEM {url}m\n"));
     sandbox.judge("verify test --library-checker clone").exits(2).says("did you mean `sum`?");
 }
