@@ -150,7 +150,7 @@ pub fn all() -> Vec<Row> {
             "Stress, C++ against Python, 1,000 runs",
             Faster(12.0),
             make::stress,
-            [stress("reference.py", 1000), cpast("reference.py", 1000), stressed("./a.script", 1000)],
+            [stress("reference.py", 1000), stressed("./a.script", 1000), cpast("reference.py", 1000)],
         ),
         Row {
             edited: &["solutions/a.cpp"],
