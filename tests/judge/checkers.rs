@@ -93,6 +93,7 @@ fn a_checker_needs_no_expected_file_and_one_that_does_not_compile_blames_nobody(
 }
 
 #[test]
+#[ignore = "slow, and so left to CI"]
 fn a_checker_that_hangs_is_a_judge_error() {
     if has("python3") {
         let ran = check("testlib", "import time\ntime.sleep(60)", &["1"]);

@@ -52,18 +52,19 @@ fn constellation_is_exported() {
 }
 
 #[test]
-#[ignore = "problemtools is slow on it, so CI runs it"]
+#[ignore = "slow, and so left to CI"]
 fn crossword_puzzle_is_exported() {
     export_own_problem("crossword-puzzle", 2);
 }
 
 #[test]
+#[ignore = "slow, and so left to CI"]
 fn word_ladder_is_exported() {
     export_own_problem("word-ladder", 2);
 }
 
 #[test]
-#[ignore = "problemtools is slow on it, so CI runs it"]
+#[ignore = "slow, and so left to CI"]
 fn word_search_is_exported() {
     export_own_problem("word-search", 2);
 }

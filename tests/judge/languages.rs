@@ -3,6 +3,7 @@
 mod built_in;
 #[cfg(unix)]
 mod preamble;
+#[cfg(unix)]
 mod toolchains;
 #[cfg(unix)]
 pub mod tools;

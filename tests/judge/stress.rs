@@ -72,6 +72,7 @@ fn finds(bugs: &[(&str, &str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow, and so left to CI"]
 fn finds_bugs_in_arrays() {
     finds(&[
         // The last element is left out.
@@ -104,6 +105,7 @@ fn finds_bugs_in_arrays() {
 }
 
 #[test]
+#[ignore = "slow, and so left to CI"]
 fn finds_bugs_in_reasoning() {
     finds(&[
         // State left over between tests.

@@ -242,6 +242,7 @@ fn a_contests_folder_stands_for_its_packages() {
 }
 
 #[test]
+#[ignore = "slow, and so left to CI"]
 fn an_accepted_solution_that_loops_is_given_up_on() {
     let sandbox = kattis("", &[("secret/1", 1)]);
     // With more patience it would end, and be accepted.
