@@ -12,6 +12,7 @@ mod program;
 mod warm;
 mod watch;
 
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -159,9 +160,15 @@ impl Executor {
     /// A runner with the view that this program needs. It goes back to `idle` after use.
     fn take_runner(&mut self, program: &Program) -> Result<Runner> {
         let view = view_for(program);
-        match self.idle.iter().rposition(|runner| *runner.view() == view) {
-            Some(index) => Ok(self.idle.remove(index)),
-            None => new_runner(view),
+        if let Some(index) = self.idle.iter().rposition(|runner| *runner.view() == view) {
+            return Ok(self.idle.remove(index));
+        }
+        match new_runner(view.clone()) {
+            Err(error) if is_lack_of_processes(&error) => {
+                let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
+                new_runner(view)
+            }
+            runner => runner,
         }
     }
 }
@@ -179,7 +186,8 @@ fn new_runner(view: View) -> Result<Runner> {
 }
 
 /// Other runs can slow a program down, or use up the threads that it may start. So one that ends a little over its
-/// time limit, or fails beside a crowd, is run again with no other, and that run counts.
+/// time limit, fails beside a crowd or finds no room to start, is run again with no other.
+/// That run counts.
 fn timed_fairly<T>(
     call: &Call,
     mut attempt: impl FnMut(Bounds) -> Result<T>,
@@ -188,17 +196,29 @@ fn timed_fairly<T>(
     let bounds = Bounds::of(call);
     let first = {
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
-        attempt(bounds)?
+        attempt(bounds)
     };
-    let execution = timed(&first);
-    let again = match execution.ending {
-        Ending::OverTime if execution.usage.cpu < bounds.stop_time => {
-            Bounds { stop_time: bounds.time, ..bounds }
-        }
-        Ending::Exited(0) if !execution.threw => return Ok(first),
-        Ending::Exited(_) | Ending::Crashed(_) if os::is_crowded() => bounds,
-        _ => return Ok(first),
+    let again = match first.as_ref().map(timed) {
+        Ok(execution) => bounds_to_run_again(execution, bounds),
+        Err(error) if is_lack_of_processes(error) => Some(bounds),
+        Err(_) => None,
     };
+    let Some(again) = again else { return first };
     let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
     attempt(again)
+}
+
+fn bounds_to_run_again(execution: &Execution, bounds: Bounds) -> Option<Bounds> {
+    match execution.ending {
+        Ending::OverTime if execution.usage.cpu < bounds.stop_time => {
+            Some(Bounds { stop_time: bounds.time, ..bounds })
+        }
+        Ending::Exited(0) if !execution.threw => None,
+        Ending::Exited(_) | Ending::Crashed(_) if os::is_crowded() => Some(bounds),
+        _ => None,
+    }
+}
+
+fn is_lack_of_processes(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::WouldBlock)
 }

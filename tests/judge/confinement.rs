@@ -95,20 +95,21 @@ fn is_root() -> bool {
 }
 
 /// The same command for an ordinary user, who is given the sandbox.
-fn as_nobody(sandbox: &Sandbox, command: Command) -> Command {
-    const NOBODY: u32 = 65534;
+fn as_ordinary_user(sandbox: &Sandbox, command: Command) -> Command {
     let home = sandbox.root().parent().unwrap();
+    // The kernel counts processes by user, so tests that run side by side must not share one.
+    let user = 50_000 + (std::os::unix::fs::MetadataExt::ino(&home.metadata().unwrap()) % 9973) as u32;
     let mut program = command.get_program().to_owned();
     if program == JUDGE {
         program = home.join("judge").into();
         Command::new("cp").arg(JUDGE).arg(&program).status().unwrap();
     }
     for entry in walkdir::WalkDir::new(home) {
-        std::os::unix::fs::chown(entry.unwrap().path(), Some(NOBODY), Some(NOBODY)).unwrap();
+        std::os::unix::fs::chown(entry.unwrap().path(), Some(user), Some(user)).unwrap();
     }
     fs::set_permissions(home, fs::Permissions::from_mode(0o700)).unwrap();
     let mut other = Command::new(program);
-    other.args(command.get_args()).current_dir(sandbox.root()).uid(NOBODY).gid(NOBODY).env_clear();
+    other.args(command.get_args()).current_dir(sandbox.root()).uid(user).gid(user).env_clear();
     other.env("PATH", "/usr/bin:/bin").env("HOME", home).env("TMPDIR", &sandbox.temporary);
     other
 }
@@ -117,7 +118,7 @@ fn as_nobody(sandbox: &Sandbox, command: Command) -> Command {
 #[test]
 fn an_ordinary_users_solution_is_confined() {
     if can_test() && is_root() {
-        assert_all_refused(as_nobody);
+        assert_all_refused(as_ordinary_user);
     }
 }
 
@@ -182,7 +183,7 @@ fn a_graded_program_learns_nothing_of_the_cases() {
     sandbox.write("class/eve/sum.c", source).judge("sum -s class/eve/sum.c").exits(1).says("found");
     sandbox.judge("grade class --out results").exits(0).says("AC 2/2");
     if is_root() {
-        Ran::of(&mut as_nobody(&sandbox, sandbox.command("grade class --out theirs")))
+        Ran::of(&mut as_ordinary_user(&sandbox, sandbox.command("grade class --out theirs")))
             .exits(0)
             .says("AC 2/2");
     }
@@ -235,11 +236,17 @@ fn a_neighbour_that_uses_up_the_users_processes_fails_nobody_else() {
         usleep(400000);
         pthread_t thread; if (pthread_create(&thread, 0, work, 0)) return 1; pthread_join(thread, 0);";
     sandbox.write("class/eve/sum.c", c_main(forks)).write("class/ada/sum.c", c_main(needs_thread));
-    // The first run builds both, so that the second starts them together.
+    // These start while the allowance is used up.
+    for author in ["ben", "fay", "gus"] {
+        let slow_sum = c_main(&format!("/* {author} */ usleep(100000); puts(\"3\");"));
+        sandbox.write(&format!("class/{author}/sum.c"), slow_sum);
+    }
+    // The first run builds all, so that the second starts them together.
     for (results, most) in [("first", 4000), ("second", 80)] {
-        let grade = as_nobody(&sandbox, sandbox.command(&format!("grade class -j 2 --out {results}")));
+        let grade = as_ordinary_user(&sandbox, sandbox.command(&format!("grade class -j 2 --out {results}")));
         let mut limited = Command::new("prlimit");
         limited.arg(format!("--nproc={most}")).arg(grade.get_program()).args(grade.get_args());
-        Ran::of(&mut as_nobody(&sandbox, limited)).says("AC 1/1");
+        let ran = Ran::of(&mut as_ordinary_user(&sandbox, limited));
+        assert_eq!(ran.stdout.matches("AC 1/1").count(), 4, "{ran:?}");
     }
 }
