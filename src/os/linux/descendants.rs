@@ -74,16 +74,16 @@ fn numbered(folder: &str) -> impl Iterator<Item = i32> + use<> {
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// The machine's processes. Listing them costs more than all the rest of a sample.
+/// The machine's processes. ProcessList them costs more than all the rest of a sample.
 #[derive(Default)]
-struct Listing {
+struct ProcessList {
     ids: HashSet<i32>,
     /// The id that the kernel had last given out.
     last_id: Option<String>,
     uses: u32,
 }
 
-impl Listing {
+impl ProcessList {
     /// Lists them again, unless none can have started.
     fn refresh(&mut self) {
         let last_id = fs::read_to_string("/proc/sys/kernel/ns_last_pid").ok();
@@ -96,7 +96,7 @@ impl Listing {
 
 pub struct Descendants {
     root: i32,
-    listing: Listing,
+    listing: ProcessList,
     /// Processes known to be no descendants, so that each is read only once.
     strangers: HashSet<i32>,
     pub history: History,
@@ -113,7 +113,7 @@ pub struct History {
 
 impl Descendants {
     pub fn of(root: i32) -> Self {
-        Self { root, listing: Listing::default(), strangers: HashSet::new(), history: History::default() }
+        Self { root, listing: ProcessList::default(), strangers: HashSet::new(), history: History::default() }
     }
 
     fn members(&mut self) -> Vec<Process> {

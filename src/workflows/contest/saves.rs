@@ -1,6 +1,6 @@
 //! Which saves matter to `--watch`, and what to judge after each.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -172,7 +172,7 @@ impl Saves {
         let shallow = self.readers.keys().filter_map(|path| path.parent()).chain(self.root.as_deref());
         let deep =
             self.case_folders.iter().cloned().chain(self.root.iter().map(|root| root.join("solutions")));
-        let mut wanted: HashMap<_, _> =
+        let mut wanted: BTreeMap<_, _> =
             shallow.map(|path| (path.to_owned(), RecursiveMode::NonRecursive)).collect();
         wanted.extend(deep.map(|path| (path, RecursiveMode::Recursive)));
         let mut watched: Vec<_> =

@@ -1,6 +1,6 @@
 //! One solution against its expectation: which cases it needs, under what limit, and how it came out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -55,14 +55,11 @@ pub fn run(judge: &Judge, trials: &[&Trial]) -> Vec<Run> {
 /// Gives no runs once the judge is cancelled.
 fn run_jobs(judge: &Judge, trials: &[&Trial], jobs: Vec<Job>) -> Vec<Run> {
     // The longest runs start first, so that the cores finish together.
-    let (slow, others): (Vec<_>, Vec<_>) =
-        jobs.into_iter().enumerate().partition(|(index, _)| trials[*index].is_meant_to_be_slow());
-    let (order, jobs): (Vec<_>, Vec<_>) = slow.into_iter().chain(others).unzip();
-    let mut runs = vec![None; jobs.len()];
-    for (index, run) in order.into_iter().zip(judge.outcomes(&jobs)) {
-        runs[index] = Some(run);
-    }
-    if judge.is_cancelled() { Vec::new() } else { runs.into_iter().flatten().collect() }
+    let mut numbered: Vec<_> = jobs.into_iter().enumerate().collect();
+    numbered.sort_by_key(|(index, _)| !trials[*index].is_meant_to_be_slow());
+    let (order, jobs): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
+    let runs: BTreeMap<_, _> = order.into_iter().zip(judge.outcomes(&jobs)).collect();
+    if judge.is_cancelled() { Vec::new() } else { runs.into_values().collect() }
 }
 
 impl<'a> Trial<'a> {
