@@ -18,13 +18,29 @@ pub fn row<const N: usize>(
     Row { work, goal, prepare, edited: &[], contenders: contenders.into() }
 }
 
+pub fn judge() -> Contender {
+    contender("judge", "judge", "1 accepted")
+}
+
+pub fn toster(program: &str, says: &'static str) -> Contender {
+    contender("toster", format!("toster --io cases/a {program}"), says)
+}
+
+pub fn stress(reference: &str, runs: u32) -> Contender {
+    let command = format!("judge stress a --seed 1 --runs {runs} --reference {reference} --json");
+    contender("judge", command, "\"failure\":null")
+}
+
+pub fn stressed(reference: &str, solution: &str, runs: u32) -> Contender {
+    let command = format!("stressed --no-progress -n {runs} -s ./generator -c {reference} {solution}");
+    contender("stressed", command, "passed")
+}
+
 fn same_line(number: u64) -> [String; 2] {
     [(); 2].map(|()| format!("{number:09}\n"))
 }
 
 pub fn all() -> Vec<Row> {
-    let judge = || contender("judge", "judge", "1 accepted");
-    let toster = |program: &str, says| contender("toster", format!("toster --io cases/a {program}"), says);
     let oj = |flags: &str| {
         contender("oj", format!("oj test -j 2 -d cases/a --no-print-input {flags}"), "test success")
     };
@@ -34,20 +50,6 @@ pub fn all() -> Vec<Row> {
         |arguments: &str| contender("bare starts", floors::command(&format!("--starts {arguments}")), "");
     let cmp = || {
         contender("`cat` and `cmp`", "sh -c 'for f in cases/a/*.in; do cat $f | cmp - ${f%in}out; done'", "")
-    };
-    let stress = |reference: &str, runs: u32| {
-        contender(
-            "judge",
-            format!("judge stress a --seed 1 --runs {runs} --reference {reference} --json"),
-            "\"failure\":null",
-        )
-    };
-    let stressed = |reference: &str, runs: u32| {
-        contender(
-            "stressed",
-            format!("stressed --no-progress -n {runs} -s ./generator -c {reference} ./a.static"),
-            "passed",
-        )
     };
     let cpast = |reference: &str, runs: u32| {
         contender(
@@ -63,7 +65,7 @@ pub fn all() -> Vec<Row> {
         row(
             "1,000 tiny cases, C++",
             Faster(3.3),
-            |place| make::cpp_sums(place, 1000),
+            make::with_bare_forks,
             [
                 judge(),
                 toster("./a.static", "1000 correct"),
@@ -137,7 +139,7 @@ pub fn all() -> Vec<Row> {
             make::stress,
             [
                 stress("reference.cpp", 5000),
-                stressed("./a.static", 5000),
+                stressed("./a.static", "./a.static", 5000),
                 cpast("reference.cpp", 5000),
                 contender(
                     "quicktest",
@@ -150,7 +152,11 @@ pub fn all() -> Vec<Row> {
             "Stress, C++ against Python, 1,000 runs",
             Faster(12.0),
             make::stress,
-            [stress("reference.py", 1000), stressed("./a.script", 1000), cpast("reference.py", 1000)],
+            [
+                stress("reference.py", 1000),
+                stressed("./a.script", "./a.static", 1000),
+                cpast("reference.py", 1000),
+            ],
         ),
         Row {
             edited: &["solutions/a.cpp"],

@@ -2,7 +2,7 @@
 
 use crate::measure::Goal::Faster;
 use crate::measure::{Place, Row};
-use crate::rows::{contender, row};
+use crate::rows::{self, judge, row, stressed, toster};
 use crate::workloads::{self, SUM_JAVA, SUM_PY};
 
 const SUM_KOTLIN: &str = "fun main() = println(readLine()!!.split(\" \").map { it.toLong() }.sum())\n";
@@ -38,16 +38,12 @@ fn numpy(place: &Place) {
 }
 
 fn stress(work: &'static str, goal: f64, prepare: fn(&Place)) -> Row {
-    let judge = "judge stress a --seed 1 --runs 1000 --reference reference.cpp --json";
-    let stressed = "stressed --no-progress -n 1000 -s ./generator -c ./a.static ./a.script";
-    let contenders =
-        [contender("judge", judge, "\"failure\":null"), contender("stressed", stressed, "passed")];
+    let contenders = [rows::stress("reference.cpp", 1000), stressed("./a.static", "./a.script", 1000)];
     row(work, Faster(goal), prepare, contenders)
 }
 
 fn cases(work: &'static str, prepare: fn(&Place)) -> Row {
-    let toster = contender("toster", "toster --io cases/a ./a.script", "200 correct");
-    row(work, Faster(5.0), prepare, [contender("judge", "judge", "1 accepted"), toster])
+    row(work, Faster(5.0), prepare, [judge(), toster("./a.script", "200 correct")])
 }
 
 pub fn rows() -> Vec<Row> {

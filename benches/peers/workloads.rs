@@ -31,17 +31,22 @@ pub fn sum_cases(place: &Place, problem: &str, count: usize) {
     }
 }
 
-/// The solution, and for the peers `a.static`, `a.dynamic` and `a.forking` built from it.
+/// The solution, and for the peers `a.static` and `a.dynamic` built from it.
 fn built_cpp(place: &Place, source: &str) {
     place.write("solutions/a.cpp", source);
     place.shell("g++ -O2 -c solutions/a.cpp -o a.o && g++ -static a.o -o a.static && g++ a.o -o a.dynamic");
-    place.write("forks.c", crate::floors::FORKS_C);
-    place.shell("gcc -O2 -c forks.c && g++ -static a.o forks.o -o a.forking");
 }
 
 pub fn cpp_sums(place: &Place, count: usize) {
     built_cpp(place, SUM_CPP);
     sum_cases(place, "a", count);
+}
+
+/// 1,000 sums, and the floor of their warm starts as `a.forking`.
+pub fn with_bare_forks(place: &Place) {
+    cpp_sums(place, 1000);
+    place.write("forks.c", crate::floors::FORKS_C);
+    place.shell("gcc -O2 -c forks.c && g++ -static a.o forks.o -o a.forking");
 }
 
 /// One file of 100 tests, of which the 37th overflows.
